@@ -77,6 +77,6 @@ export type {
   TrackTargets,
 } from './runtime/posing/stage.js';
 export { SnapshotError } from './runtime/saving/snapshot.js';
-export type { Snapshot } from './runtime/saving/snapshot-format.js';
+export type { SavedPath, Snapshot } from './runtime/saving/snapshot-format.js';
 export { clipTimeAt, clipWeightAt, type PlacedClip } from './runtime/tracks/animation.js';
 export { shotWeight } from './runtime/tracks/camera.js';

@@ -19,12 +19,13 @@ export { type DeviceClock, nativeContext, safeClock } from './clocks/device-cloc
 export type { DirectorControl } from './director/control.js';
 export { Director } from './director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
-export type { ClockAnswer, DirectorCommand, PlaybackInfo, PlayStatus } from './director/observer.js';
+export type { ClockAnswer, DirectorCommand, DirectorStatus, PlaybackInfo, PlayStatus } from './director/observer.js';
 export type { DirectorOptions, PlayOptions } from './director/options.js';
 export { DISPLAY_LEAD_REFRESHES } from './director/playthrough.js';
+export type { ChoiceEvent } from './director/questions.js';
 export type { SyncState } from './follower/follower.js';
 export { choicesTo, completeChoices, inAdvance, type StoryGraph, walk } from './paths/legs.js';
-export { followChoices, Path } from './paths/path.js';
+export { followChoices, Path, wholePath } from './paths/path.js';
 export { findProperty, splitPath } from './posing/property-binding.js';
 export { createWriter, isObject } from './posing/property-writers.js';
 export { ScenePoser } from './posing/scene-poser.js';

@@ -35,6 +35,8 @@ export interface DirectorControl {
   endScrub(): void;
   /** Makes the story stop at all the waits ahead again, even those that were released early. */
   restoreWaits(): void;
+  /** Makes the story stop at the questions ahead again, even those that were answered in advance. */
+  forgetChoicesAhead(): void;
   /** Pauses or resumes the play as a hidden page does with `pauseWhenHidden`. */
   setHidden(isHidden: boolean): void;
   /** If the sound is missing, makes this the reason in `activeWarnings` at once. */

@@ -13,7 +13,8 @@ export interface CueEvent extends Cue {
 export class CueCursor {
   #path!: Path;
   #times!: Float64Array;
-  readonly #sources = new WeakMap<CueEvent, Cue>();
+  /** The story's cue that each event stands for, and the leg that it was reached in. An owed cue has no leg. */
+  readonly #sources = new WeakMap<CueEvent, { readonly cue: Cue; readonly leg: number | undefined }>();
   #next = 0;
   /** Cues that lie ahead, but had fired when a snapshot was saved in a timeline with other timing. */
   #firedBeforeSave: ReadonlySet<Cue> | undefined;
@@ -45,9 +46,14 @@ export class CueCursor {
     return this.timeline.cues.filter((cue, index) => index < this.#next || this.#firedBeforeSave?.has(cue));
   }
 
+  /** The index of the leg in which a cue has fired, if the timeline has branches and the cue was not owed. */
+  legOf(event: CueEvent): number | undefined {
+    return this.#sources.get(event)!.leg;
+  }
+
   /** The cues that have been reached but not handled. `undelivered` are the events that are still queued. */
   owed(undelivered: readonly CueEvent[]): Cue[] {
-    return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
+    return [...undelivered.map((event) => this.#sources.get(event)!.cue), ...this.#owed];
   }
 
   /**
@@ -56,7 +62,7 @@ export class CueCursor {
   restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
     this.#next = 0;
     this.#firedBeforeSave = new Set(passed);
-    this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
+    this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event)!.cue === cue));
   }
 
   /** Makes the cues from a story time on fire again. With `keepFired`, cues that have fired do not. */
@@ -64,6 +70,12 @@ export class CueCursor {
     this.#next = Math.max(keepFired ? this.#next : 0, lastAtOrBelow(this.#times, storyTime - EPSILON) + 1);
     this.#owed = [];
     if (!keepFired) this.#firedBeforeSave = undefined;
+  }
+
+  /** Marks the cues of the legs before `leg` as passed. The last of them may have the time at which that leg starts. */
+  passLegsBefore(leg: number): void {
+    const { cues } = this.timeline;
+    while (this.#next < cues.length && this.#path.legOf(cues[this.#next]!) < leg) this.#next++;
   }
 
   /** Fires the remaining cues of the kind `state` before a time, and marks the others as passed without firing them. */
@@ -93,7 +105,7 @@ export class CueCursor {
   #fire(reached: Cue, lateSeconds: number, skipped: boolean): void {
     const cue = this.#path.original(reached);
     const event = { ...cue, data: copyData(cue.data), lateSeconds, skipped };
-    this.#sources.set(event, cue);
+    this.#sources.set(event, { cue, leg: cue === reached ? undefined : this.#path.legOf(reached) });
     this.send(event);
   }
 }

@@ -3,7 +3,6 @@ import {
   checkFinite,
   checkTimeline,
   type Diagnostic,
-  EPSILON,
   isRecord,
   type Line,
   type StoryRange,
@@ -196,9 +195,7 @@ export class Director {
     this.#command({ name: 'seek', seconds }, () => {
       if (this.#isDisposed) return;
       this.#applyCorrection();
-      // If a cue's handler seeks ahead, the other cues of that frame are about to be delivered, and must not fire twice.
-      const cue = this.#play && this.#streams.cues.current;
-      this.#position.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
+      this.#position.seek(seconds, this.#play && this.#streams.cues.current);
       this.#followJump();
     });
   }
@@ -369,6 +366,7 @@ export class Director {
     if (!play || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
     if (play && playhead.wait) this.#flow.countWaiting(play, wasWaiting ? frame.delta : 0);
     frame.driver = this.bypass ? 'bypass' : (play?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
+    if (streams.observers.length > 0) streams.notify('onMove', undefined);
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (play ?? this.#hasStartPosition) {
       frame.storyTime = this.#position.storyTime;
@@ -409,8 +407,10 @@ export class Director {
   /** For tools and adapters: the details of the play now. Each read makes a new object. */
   get status(): DirectorStatus {
     const { refreshInterval } = this.#clock;
-    const { rewound } = this.#playhead;
-    return { cue: this.#streams.cues.current, refreshInterval, rewound, play: this.#play?.status };
+    const { rewound, path, pathTime } = this.#playhead;
+    const { cues, choices, wait } = this.#streams;
+    const handled = { cue: cues.current, choice: choices.current, isAnnouncingWait: wait.isEmitting };
+    return { ...handled, refreshInterval, rewound, path, pathTime, play: this.#play?.status };
   }
 
   /** For tools and adapters: reports a warning on {@link warning$} at the next update, unless this play has had it. */
@@ -441,6 +441,9 @@ export class Director {
       restoreWaits: () => {
         playhead.waits.forgetReleasesBefore(Infinity);
         playhead.waits.seek(playhead.pathTime, playhead.path.legAt(playhead.shown.value));
+      },
+      forgetChoicesAhead: () => {
+        if (this.#position.askAhead()) this.#play?.syncPlayback(true);
       },
       setHidden: (isHidden) => {
         this.#play?.setPaused('hidden', isHidden);

@@ -4,7 +4,8 @@ import { BehaviorSubject, type Observable } from 'rxjs';
 export class LatestValue<Value = number> {
   readonly observable: Observable<Value>;
   readonly #subject: BehaviorSubject<Value>;
-  #isEmitting = false;
+  /** Whether its handlers are running. */
+  isEmitting = false;
   #isClosing = false;
 
   constructor(public value: Value) {
@@ -15,16 +16,16 @@ export class LatestValue<Value = number> {
   set(value: Value): void {
     if (value === this.value) return;
     this.value = value;
-    if (this.#isEmitting) return;
-    this.#isEmitting = true;
+    if (this.isEmitting) return;
+    this.isEmitting = true;
     while (this.#subject.value !== this.value) this.#subject.next(this.value);
-    this.#isEmitting = false;
+    this.isEmitting = false;
     if (this.#isClosing) this.#subject.complete();
   }
 
   /** Completes the observable. If a handler calls this, the last value is emitted first. */
   close(): void {
     this.#isClosing = true;
-    if (!this.#isEmitting) this.#subject.complete();
+    if (!this.isEmitting) this.#subject.complete();
   }
 }

@@ -1,9 +1,11 @@
 /** What a tool can watch and read of a director. */
 import type { Diagnostic, StoryRange, WarningCode } from '../../core/index.js';
 import type { FollowerView, Playback } from '../clocks/clock-source.js';
+import type { Path } from '../paths/path.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame, Outcome } from './frame.js';
+import type { ChoiceEvent } from './questions.js';
 
 /** A call of one of a director's methods, or an assignment to its `loop`, as data. */
 export type DirectorCommand =
@@ -66,7 +68,7 @@ export type DirectorCommand =
 
 /** What a clock source answered when the director polled it. */
 export interface ClockAnswer extends Pick<Playback, 'status' | 'rewound' | 'liveDilation'> {
-  /** The story time being heard, if that is known. */
+  /** The story time being heard, if that is known. A source that takes jumps by itself gives the path's time. */
   readonly position?: number;
   /** The display lead that the director asked for, in seconds. */
   readonly lead: number;
@@ -82,6 +84,8 @@ export interface DirectorObserver {
   onUpdate?(nowMs: number): void;
   /** The update has polled the clock source. */
   onPoll?(answer: ClockAnswer): void;
+  /** The update has moved the picture, and has not posed it or run any of the game's handlers yet. */
+  onMove?(): void;
   /** The update is over, and all of the game's handlers have run. */
   onFrame?(frame: Frame): void;
   /** A warning is about to go to `warning$`, or to the console if that has no subscriber. */
@@ -97,6 +101,14 @@ export type PlaybackInfo = Pick<Playback, 'wraps' | 'seeks' | 'stops' | 'positio
 export interface DirectorStatus {
   /** The cue whose handlers are running. */
   readonly cue: CueEvent | undefined;
+  /** The choice whose handlers are running. */
+  readonly choice: ChoiceEvent | undefined;
+  /** Whether the handlers of `wait$` are running. */
+  readonly isAnnouncingWait: boolean;
+  /** The way through the timeline's branches that the choices so far have made. */
+  readonly path: Path;
+  /** The position in the path's time, which counts on through each jump. With no branches, it is the story time. */
+  readonly pathTime: number;
   /** The display's refresh interval as the director has measured it, in seconds. */
   readonly refreshInterval: number;
   /** The total running time by which loops and repeating waits have jumped back so far. */
@@ -111,6 +123,8 @@ export interface PlayStatus {
   readonly outcome: Promise<Outcome>;
   /** Its sound. A director with no clock source has none. */
   readonly playback: PlaybackInfo | undefined;
+  /** Whether the sound takes jumps by itself. If not, it is sent to each with a seek. */
+  readonly takesJumps: boolean;
   /** The factor that the play contributes to the time scale. */
   readonly lease: number;
   /** The live dilation that the play is heading for (`target`), and the real seconds until it gets there (`ramp`). */

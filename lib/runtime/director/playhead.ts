@@ -143,6 +143,7 @@ export class Playhead {
   /** Jumps without firing cues. The cues from there on will fire again, except fired ones if `keepFired` is true. */
   seek(pathTime: number, keepFired = false, leg = this.path.legAt(pathTime)): void {
     this.#moveTo(pathTime, keepFired);
+    this.cues.passLegsBefore(leg);
     this.waits.seek(this.pathTime, leg);
     this.waited.clear();
     this.#leftLoop = undefined;

@@ -93,7 +93,8 @@ export class Playthrough {
     const { outcome, playback, follower } = this;
     const { target, ramp } = follower.dilationRamp;
     const link = { phase: follower.phase, rewound: follower.rewoundSinceSeek, pageMs: this.clock.playedUntilMs };
-    return { outcome, playback, lease: this.#lease.value, dilation: { target, ramp }, follower: link };
+    const takesJumps = playback?.setPath !== undefined;
+    return { outcome, playback, takesJumps, lease: this.#lease.value, dilation: { target, ramp }, follower: link };
   }
 
   get state(): PlayState {

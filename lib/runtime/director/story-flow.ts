@@ -33,8 +33,10 @@ export class StoryFlow {
 
   publishWait(): void {
     const play = this.play();
-    if (play?.state === 'loading') return;
-    this.streams.wait.set(play && this.questions.show(this.#playhead.wait, this.#playhead.path));
+    const { wait, path } = this.#playhead;
+    // A wait is not announced while the picture is held for the sound.
+    const isHeldBack = play?.state === 'loading' && !this.questions.isShown(wait);
+    this.streams.wait.set(play && !isHeldBack ? this.questions.show(wait, path) : undefined);
   }
 
   /** Counts one frame at a wait. `idleSeconds` is how far idle clips go on in it. */
@@ -64,7 +66,9 @@ export class StoryFlow {
     }
     // The player cannot answer a question whose choices are all hidden, so that is released like any other wait.
     else if (wait && this.streams.wait.value?.choices?.length === 0) this.choose(this.questions.fallback!, false);
-    if (wait ?? name !== undefined) this.publishWait();
+    if (!wait && name === undefined) return;
+    this.streams.cues.deliver();
+    this.publishWait();
   }
 
   choose(name: string, timedOut: boolean): void {
@@ -74,6 +78,7 @@ export class StoryFlow {
     this.streams.choices.add({ name, wait: wait.name, timedOut });
     // A handler may hide a choice of the next question, so the handlers run before that question is announced.
     this.streams.choices.deliver();
+    this.streams.cues.deliver();
     this.publishWait();
   }
 
@@ -121,11 +126,11 @@ export class StoryFlow {
     this.questions.setAllHidden(hiddenChoices, this.#playhead.path);
   }
 
-  /** Lets the story go on from a wait. `pass` marks the wait as passed. */
+  /** Lets the story go on from a wait. `pass` marks the wait as passed. The caller delivers the cues. */
   #leave({ at, end, crossfade }: Wait, pass: () => void): void {
     const playhead = this.#playhead;
     pass();
-    if (crossfade === undefined || playhead.pathTime >= end - EPSILON) {
+    if (crossfade === undefined || !this.play()!.hasStarted || playhead.pathTime >= end - EPSILON) {
       this.play()?.syncPlayback(false);
       return;
     }
@@ -133,7 +138,6 @@ export class StoryFlow {
     playhead.waited.add(at, playhead.pathTime - end);
     playhead.skipTo(end, false);
     this.play()?.syncPlayback(true, Math.max(DECLICK_SECONDS, crossfade));
-    this.streams.cues.deliver();
   }
 
   #skipTo(pathTime: number, passesWaits: boolean): void {

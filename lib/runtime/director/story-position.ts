@@ -1,8 +1,9 @@
 import { type Cue, EPSILON, type StoryRange, type Timeline, type Wait } from '../../core/index.js';
-import { findPath } from '../paths/find-path.js';
+import { findPath, type PathPlace } from '../paths/find-path.js';
 import type { Answer } from '../paths/legs.js';
-import { Path } from '../paths/path.js';
+import { Path, pathIfValid } from '../paths/path.js';
 import type { SavedPosition } from '../saving/corrected-timeline.js';
+import { readPath, writePath } from '../saving/saved-path.js';
 import type { CueEvent } from './cue-cursor.js';
 import { Playhead } from './playhead.js';
 
@@ -49,11 +50,17 @@ export class StoryPosition {
     this.#moveTo(path.answers.length > 0 || path.straightTo ? new Path(path.story) : path, 0, 0, false);
   }
 
-  /** Jumps without firing cues. See `findPath` for what happens to the choices, and `Playhead.seek` for `keepFired`. */
-  seek(seconds: number, keepFired = false, preferredLeg = seconds > 0 ? this.#leg : 0): void {
+  /**
+   * Jumps without firing cues. See `findPath` for what happens to the choices. `handled` is the cue whose handler is
+   * seeking. If it seeks ahead, the other cues of that frame are about to be delivered, and must not fire twice.
+   */
+  seek(seconds: number, handled?: CueEvent, preferredLeg = seconds > 0 ? this.#leg : 0): void {
+    const { path: before, cues } = this.playhead;
     const storyTime = Math.max(0, Math.min(this.timeline.duration, seconds));
-    const { path, leg } = findPath(this.playhead.path, storyTime, preferredLeg);
-    this.#moveTo(path, leg, storyTime, keepFired && path === this.playhead.path && leg >= this.#leg);
+    const { path, leg } = findPath(before, storyTime, preferredLeg);
+    const isAhead =
+      handled !== undefined && seconds + EPSILON >= handled.at && leg >= (cues.legOf(handled) ?? this.#leg);
+    this.#moveTo(path, leg, storyTime, isAhead && path === before);
   }
 
   /** The path on which the next questions have these answers. It throws if one does not fit its question. */
@@ -66,6 +73,15 @@ export class StoryPosition {
   extend(path: Path): void {
     this.playhead.extendPath(path);
     this.#applyLoop();
+  }
+
+  /** Forgets the choices that were given in advance and are still ahead. Returns whether there were any. */
+  askAhead(): boolean {
+    const { story, answers, straightTo } = this.playhead.path;
+    const made = answers.slice(0, this.choices.length);
+    if (made.length === answers.length) return false;
+    this.restore(this.save([]), [], { path: new Path(story, made, straightTo), leg: this.#leg });
+    return true;
   }
 
   setLoop(range: StoryRange | undefined): void {
@@ -103,30 +119,28 @@ export class StoryPosition {
     const inLeg = <Item extends object>(items: readonly Item[]): Item[] =>
       items.filter((item) => path.legOf(item) === leg).map((item) => path.original(item));
     const overdue = path.timeline.cues.filter((cue) => path.legOf(cue) < leg && !passed.has(cue));
-    const elsewhere = waits.releasedEarly.filter((wait) => path.legOf(wait) !== leg).map((wait) => path.original(wait));
+    const later = waits.releasedEarly.filter((wait) => path.legOf(wait) > leg);
+    const released = [...later, ...waits.releasedBeyond].map(({ name }) => name);
     return {
       storyTime: this.storyTime,
       passedCues: inLeg([...passed]),
       owedCues: [...cues.owed(undelivered), ...overdue.map((cue) => path.original(cue))],
-      passedWaits: [...inLeg(waits.passed), ...elsewhere, ...waits.releasedBeyond],
-      path: path.story.branches && !path.straightTo ? { choices: this.choices, leg } : undefined,
+      passedWaits: inLeg(waits.passed),
+      path: path.story.branches && writePath({ path, leg }, released),
     };
   }
 
   /** The path and the leg of a saved position. Undefined if its choices do not fit the timeline. */
-  locate({ path: saved, storyTime }: SavedPosition): { path: Path; leg: number } | undefined {
+  locate({ path: saved, storyTime }: SavedPosition): PathPlace | undefined {
     const { timeline } = this;
-    if (!timeline.branches) return { path: this.playhead.path, leg: 0 };
-    if (!saved) return findPath(new Path(timeline), storyTime, 0);
-    const path = pathIfValid(
-      timeline,
-      saved.choices.map((name) => ({ name, isAsked: true })),
-    );
-    return path && saved.leg < path.legs.length ? { path, leg: saved.leg } : undefined;
+    if (!timeline.branches) return saved ? undefined : { path: this.playhead.path, leg: 0 };
+    return saved ? readPath(saved, timeline) : findPath(new Path(timeline), storyTime, 0);
   }
 
   /** Jumps to a saved position. Of its own leg, exactly the cues and waits that it lists count as passed. */
-  restore(position: SavedPosition, undelivered: readonly CueEvent[], { path, leg } = this.locate(position)!): void {
+  restore(position: SavedPosition, undelivered: readonly CueEvent[], place = this.locate(position)): void {
+    // Corrected lengths can change the order of the forks, and then the saved path no longer exists.
+    const { path, leg } = place ?? findPath(this.playhead.path, position.storyTime, this.#leg);
     const { from, to, shift } = path.legs[leg]!;
     const { cues, waits } = path.timeline;
     const passed = <Item extends Cue | Wait>(items: readonly Item[], saved: readonly Item[]): Item[] => {
@@ -135,12 +149,11 @@ export class StoryPosition {
         (item) => path.legOf(item) < leg || (path.legOf(item) === leg && listed.has(path.original(item))),
       );
     };
-    const passedWaits = passed(waits, position.passedWaits);
+    // A patch may have given choices to a wait that the snapshot lists as released.
+    const passedWaits = passed(waits, position.passedWaits).filter((wait) => wait !== path.question);
     const time = Math.max(from, Math.min(to, position.storyTime)) + shift;
     this.playhead.restore(path, time, passed(cues, position.passedCues), position.owedCues, passedWaits, undelivered);
-    if (!path.story.branches) return;
-    const inLeg = new Set(waits.filter((wait) => path.legOf(wait) === leg).map((wait) => path.original(wait)));
-    for (const wait of position.passedWaits) if (!inLeg.has(wait)) this.playhead.releaseEarly(wait.name, true);
+    for (const name of position.path?.released ?? []) this.playhead.releaseEarly(name, true);
     this.#applyLoop();
   }
 
@@ -164,15 +177,8 @@ export class StoryPosition {
       playhead.setLoop({ from: from + leg.shift, to: to + leg.shift });
     // The loop starts in another leg, so going back there may undo choices.
     else
-      playhead.setLoop({ from: 0, to: to + leg.shift }, () => (from > 0 ? this.seek(from, false, 0) : this.restart()));
-  }
-}
-
-function pathIfValid(timeline: Timeline, answers: readonly Answer[]): Path | undefined {
-  try {
-    return new Path(timeline, answers);
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
+      playhead.setLoop({ from: 0, to: to + leg.shift }, () =>
+        from > 0 ? this.seek(from, undefined, 0) : this.restart(),
+      );
   }
 }

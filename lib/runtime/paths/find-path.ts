@@ -1,13 +1,19 @@
-import { EPSILON, type Exit, type Section, sectionFrom } from '../../core/index.js';
+import { EPSILON, type Exit, type Fork, type Place, type Section, sectionFrom } from '../../core/index.js';
 import { type Answer, choicesTo } from './legs.js';
 import { Path } from './path.js';
+
+/** A path, and the index of one of its legs. */
+export interface PathPlace {
+  readonly path: Path;
+  readonly leg: number;
+}
 
 /**
  * Finds the path and the leg for a seek to a story time. As many as possible of the choices made are kept. The
  * questions after that time have no answer any more, and those on the way to it get the answers that lead there.
  * If the path has been through the time more than once, the last pass up to the leg `current` is taken.
  */
-export function findPath(path: Path, storyTime: number, current: number): { path: Path; leg: number } {
+export function findPath(path: Path, storyTime: number, current: number): PathPlace {
   const { story, legs, answers } = path;
   const forks = story.branches?.forks ?? [];
   const isAt = (time: number): boolean => Math.abs(time - storyTime) <= EPSILON;
@@ -19,7 +25,9 @@ export function findPath(path: Path, storyTime: number, current: number): { path
       : start.at <= storyTime + EPSILON && storyTime < (fork?.at ?? Infinity) - EPSILON;
 
   const holding = legs.flatMap((leg, index) => (holds(leg) ? index : []));
-  const leg = holding.filter((index) => index <= current).at(-1) ?? holding[0];
+  // The start is in the first leg, even if a jump ends that leg at once.
+  const isStart = current === 0 && isAt(0);
+  const leg = isStart ? 0 : (holding.filter((index) => index <= current).at(-1) ?? holding[0]);
   if (leg !== undefined && !(path.straightTo && leg === 0)) {
     const firstAsked = answers.findIndex(({ isAsked }, index) => isAsked && index >= legs[leg]!.answered);
     return { path: firstAsked < 0 ? path : new Path(story, answers.slice(0, firstAsked), path.straightTo), leg };
@@ -40,6 +48,10 @@ export function findPath(path: Path, storyTime: number, current: number): { path
   }
   // Nothing leads there, but an editor must still be able to show it.
   const { fork } = sectionFrom(forks, { at: storyTime, order: 1 });
-  const straightTo = fork ? { at: fork.at, order: fork.order - EPSILON } : { at: Infinity, order: 0 };
-  return { path: new Path(story, [], straightTo), leg: 0 };
+  return { path: new Path(story, [], justBefore(fork)), leg: 0 };
+}
+
+/** The place just before a fork or, with none, after every fork. */
+export function justBefore(fork: Fork | undefined): Place {
+  return fork ? { at: fork.at, order: fork.order - EPSILON } : { at: Infinity, order: 0 };
 }

@@ -82,6 +82,21 @@ function stretchesOf(legs: readonly Leg[], answers: readonly Answer[]): Stretch[
   return stretches;
 }
 
+/** Undefined if the answers do not fit the timeline's questions. */
+export function pathIfValid(story: Timeline, answers: readonly Answer[], straightTo?: Place): Path | undefined {
+  try {
+    return new Path(story, answers, straightTo);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+/** The path that plays when some choices, and the defaults for the rest, are all given in advance. */
+export function wholePath(story: Timeline, choices?: readonly string[]): Path {
+  return new Path(story, inAdvance(completeChoices(story, choices)));
+}
+
 /**
  * Lays out one way through a timeline's branches as a timeline with no jumps and no questions, for rendering or
  * exporting. `choices` answers the questions in the order in which they come. Any further question gets its default, or
@@ -91,5 +106,5 @@ function stretchesOf(legs: readonly Leg[], answers: readonly Answer[]): Stretch[
  */
 export function followChoices(timeline: Timeline, choices: readonly string[] = []): Timeline {
   checkTimeline(timeline);
-  return new Path(timeline, inAdvance(completeChoices(timeline, choices))).timeline;
+  return wholePath(timeline, choices).timeline;
 }

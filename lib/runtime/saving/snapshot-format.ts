@@ -6,6 +6,18 @@ export const SNAPSHOT_VERSION = 1;
 /** A count and a hash of some names. Only `save()` makes one, so TypeScript refuses a snapshot that is written by hand. */
 export type Digest = string & Record<'isFromSave', true>;
 
+/** The way that a play has taken through a timeline's branches. */
+export interface SavedPath {
+  /** The names of the choices, in order. This includes those that were given in advance and are still ahead. */
+  readonly choices: readonly string[];
+  /** The indices of the `choices` that were given in advance. */
+  readonly inAdvance: readonly number[];
+  /** The index of each jump or question that the play has passed, and then that of the next one, or null for the end. */
+  readonly forks: readonly (number | null)[];
+  /** The names of the waits beyond that next one which the game has released early. */
+  readonly released: readonly string[];
+}
+
 /** A saved play: a few hundred bytes of plain JSON. Store it whole. Only `version` and `storyTime` are meant for reading. */
 export interface Snapshot {
   /** The version of the format. Later releases read it too. */
@@ -32,11 +44,8 @@ export interface Snapshot {
   readonly dilation: Readonly<Record<'value' | 'target' | 'ramp', number>>;
   /** The RTPCs that the game has set. */
   readonly rtpcs: readonly (readonly [string, number])[];
-  /**
-   * For a timeline with branches: the choices made, and how many forks the play has passed. `passedCues` and
-   * `passedWaits` then list only what lies after the last of those forks.
-   */
-  readonly path?: { readonly choices: readonly string[]; readonly leg: number } | undefined;
+  /** For a timeline with branches. `passedCues` and `passedWaits` then list only what follows the last jump or choice. */
+  readonly path?: SavedPath | undefined;
   /** Each choice that the game has hidden, and the wait that it is hidden in, or null for all waits. */
   readonly hiddenChoices?: readonly (readonly [choice: string, wait: string | null])[] | undefined;
   /** For a play at a wait with a timeout: the real seconds that have passed there. */
@@ -71,6 +80,10 @@ function optional(check: Check): Check {
   return (value) => (value === undefined ? undefined : check(value));
 }
 
+function orNull(check: Check): Check {
+  return (value) => (value === null ? undefined : check(value));
+}
+
 function listOf(check: Check): Check {
   return (value) => (Array.isArray(value) ? shape(Array.from(value, () => check))(value) : []);
 }
@@ -78,7 +91,6 @@ function listOf(check: Check): Check {
 /** The path to the first damaged part of a snapshot, or undefined if it is whole. */
 export function findDamage(snapshot: unknown): DocumentPath | undefined {
   const text = is((value) => typeof value === 'string');
-  const textOrNull: Check = (value) => (value === null ? undefined : text(value));
   const seconds = within(0);
   const index = is((value) => Number.isInteger(value) && !seconds(value));
   const dilation = within(MIN_DILATION, MAX_DILATION);
@@ -88,7 +100,7 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
   const ranges = listOf(shape([index, index]));
   return shape({
     version: is((value) => value === SNAPSHOT_VERSION),
-    name: textOrNull,
+    name: orNull(text),
     outline: shape({ cues: text, lines: text, waits: text }),
     duration: seconds,
     storyTime: seconds,
@@ -99,8 +111,10 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
     loop: is((value) => typeof value === 'boolean' || !shape({ from: position, to: position })(value)),
     dilation: shape({ value: dilation, target: dilation, ramp: seconds }),
     rtpcs: listOf(shape([text, within(-Number.MAX_VALUE)])),
-    path: optional(shape({ choices: listOf(text), leg: index })),
-    hiddenChoices: optional(listOf(shape([text, textOrNull]))),
+    path: optional(
+      shape({ choices: listOf(text), inAdvance: listOf(index), forks: listOf(orNull(index)), released: listOf(text) }),
+    ),
+    hiddenChoices: optional(listOf(shape([text, orNull(text)]))),
     secondsWaited: optional(seconds),
   })(snapshot);
 }

@@ -1,16 +1,18 @@
 import { BehaviorSubject, Subject } from 'rxjs';
 import { FOREIGN_TIMESTAMP_MS, hostOf, mixerOf } from '../../audio/index.js';
 import {
+  type ChoiceEvent,
   type ClockAnswer,
   type Director,
   type DirectorCommand,
   DISPLAY_LEAD_REFRESHES,
   type Frame,
   HeardTime,
-  type PlaybackInfo,
+  type Path,
   watchVisibility,
 } from '../../runtime/index.js';
-import type { TraceCommand, TraceCue, TraceFrame, TraceWarning } from './trace/trace-types.js';
+import { handlersIn } from './trace/running-handlers.js';
+import type { TraceClock, TraceCommand, TraceCue, TraceFrame, TraceWarning } from './trace/trace-types.js';
 
 type WritableFrame = { -readonly [Key in keyof TraceFrame]: TraceFrame[Key] };
 
@@ -21,6 +23,12 @@ export interface DrawnFrame {
   readonly beganMs: number;
   /** The seconds from `beganMs` until the frame is on the screen. */
   readonly lead: number;
+}
+
+/** A position on a path through a timeline's branches. */
+export interface PathPosition {
+  readonly path: Path;
+  readonly pathTime: number;
 }
 
 /** The most commands that are kept between two frames. A hidden tab may have no frames for hours. */
@@ -48,8 +56,10 @@ export class FrameMonitor {
   /** Whether an A/B or an export has control of the director. */
   readonly hasJob$ = new BehaviorSubject(false);
   /** The capabilities of the latest play's clock source, such as whether it can loop or seek. */
-  playback: PlaybackInfo | undefined;
+  playback: TraceClock | undefined;
   latest: TraceFrame | undefined;
+  /** Where the latest frame was posed. The game's handlers may have moved the director since. */
+  shown: PathPosition;
   /** Whether an update is running. A command that comes meanwhile is from one of the game's handlers. */
   isUpdating = false;
   /** What has happened since the last frame. The next frame carries it. */
@@ -78,6 +88,8 @@ export class FrameMonitor {
     director.cue$.subscribe(({ name, at, lateSeconds }) =>
       this.pending.cues.push({ name, at, lateMs: lateSeconds * 1000 }),
     );
+    director.choice$.subscribe((choice) => this.pending.choices.push({ ...choice }));
+    this.shown = director.status;
     director.observe({
       onCommand: (command) => this.#addCommand(toJson(command)),
       onWarning: ({ code, message }) => this.pending.warnings.push({ code, message }),
@@ -89,10 +101,14 @@ export class FrameMonitor {
         this.isUpdating = true;
       },
       onPoll: (answer) => {
-        const { wraps, seeks, stops, positionIsProof } = director.status.play!.playback!;
-        if (!this.playback || answer.status !== 'lost') this.playback = { wraps, seeks, stops, positionIsProof };
+        const play = director.status.play!;
+        const { wraps, seeks, stops, positionIsProof } = play.playback!;
+        const takesJumps = director.timeline.branches && play.takesJumps;
+        if (!this.playback || answer.status !== 'lost')
+          this.playback = { wraps, seeks, stops, positionIsProof, takesJumps };
         this.#answer = answer;
       },
+      onMove: () => (this.shown = director.status),
       onFrame: (frame) => this.isUpdating && this.#emitUpdated(frame),
       onDispose: director.options.pauseWhenHidden
         ? watchVisibility((isHidden) => this.#addCommand({ name: isHidden ? 'hide' : 'show' }))
@@ -105,13 +121,21 @@ export class FrameMonitor {
       this.pending = noEvents();
       this.overflowed$.next();
     }
-    const { cue } = this.director.status;
+    const { status } = this.director;
+    const { cue } = status;
     const inUpdate = cue ? { name: cue.name, at: cue.at } : 'during';
-    this.pending.commands.push({ call, when: this.isUpdating ? inUpdate : 'before' });
+    const when = this.isUpdating ? inUpdate : 'before';
+    const handlers = handlersIn(status);
+    // `when` tells of a cue's handler in an update already.
+    this.pending.commands.push(
+      handlers.length > Number(typeof when === 'object') ? { call, when, handlers } : { call, when },
+    );
   }
 
   #emitUpdated({ storyTime, state, driver, sync, driftSeconds }: Frame): void {
     const { director, pending } = this;
+    const { branches } = this.shown.path.story;
+    const { pathTime } = this.shown;
     const context = this.#context;
     const pageMs = this.#pageMs;
     const nowMs = this.#now();
@@ -123,7 +147,8 @@ export class FrameMonitor {
     const frame = (this.latest = {
       pageMs,
       pictureTime: storyTime,
-      heardTime: driftSeconds === undefined ? undefined : this.#answer?.position,
+      pathTime: branches && pathTime,
+      ...this.#heardTimes(driftSeconds),
       driftMs: driftSeconds === undefined ? undefined : driftSeconds * 1000,
       overdueMs: undefined,
       state,
@@ -134,6 +159,7 @@ export class FrameMonitor {
       latencyMs: contextTime && (context!.currentTime - contextTime) * 1000 - (this.#now() - beganMs),
       contextState: context?.state === 'running' ? undefined : context?.state,
       cues: unlessEmpty(pending.cues),
+      choices: unlessEmpty(pending.choices),
       warnings: unlessEmpty(pending.warnings),
       commands: unlessEmpty(pending.commands),
       answer: this.#answer,
@@ -147,6 +173,21 @@ export class FrameMonitor {
     this.updated$.next(frame);
   }
 
+  /** Converts the clock source's position. The picture is `driftSeconds` ahead of it. */
+  #heardTimes(driftSeconds: number | undefined): Pick<TraceFrame, 'heardTime' | 'heardPathTime'> {
+    const { path, pathTime } = this.shown;
+    if (driftSeconds === undefined || this.#answer?.position === undefined) return { heardTime: undefined };
+    const { position, liveDilation } = this.#answer;
+    if (!path.story.branches) return { heardTime: position };
+    if (this.playback!.takesJumps) return { heardTime: path.storyTime(position), heardPathTime: position };
+    // Any other source is sent to each jump as the picture takes it, so its place on the path follows from the drift.
+    const { map } = path.timeline;
+    return {
+      heardTime: position,
+      heardPathTime: map.storyTime(Math.max(0, map.runningTime(pathTime) - driftSeconds / liveDilation)),
+    };
+  }
+
   /**
    * Emits `drawn$`, after correcting the frame's drift if it was drawn late. A frame that misses a display refresh is
    * shown at a later one, and the sound has moved on by then.
@@ -154,23 +195,26 @@ export class FrameMonitor {
   #emitDrawn(): void {
     this.#beforePaint!.disconnect();
     const { frame, beganMs } = this.#undrawn!;
-    const { timeline, options, status } = this.director;
+    const { options, status } = this.director;
+    const { path } = this.shown;
     const refresh = status.refreshInterval;
     const overdue = Math.max(0, Math.floor((this.#now() - beganMs) / 1000 / refresh)) * refresh;
     if (overdue > 0) frame.overdueMs = overdue * 1000;
     if (overdue > 0 && frame.heardTime !== undefined) {
       frame.driftMs! -= overdue * 1000;
-      frame.heardTime = timeline.storyTime(
-        timeline.runningTime(frame.heardTime) + overdue / frame.answer!.liveDilation,
-      );
+      const { map } = path.timeline;
+      const heard = map.runningTime(frame.heardPathTime ?? frame.heardTime) + overdue / frame.answer!.liveDilation;
+      frame.heardTime = map.storyTime(heard);
+      if (path.story.branches)
+        [frame.heardPathTime, frame.heardTime] = [frame.heardTime, path.storyTime(frame.heardTime)];
     }
     const lead = frame.answer?.lead ?? options.displayLead ?? DISPLAY_LEAD_REFRESHES * refresh;
     this.drawn$.next({ frame, beganMs, lead: lead + overdue });
   }
 }
 
-function noEvents(): { commands: TraceCommand[]; cues: TraceCue[]; warnings: TraceWarning[] } {
-  return { commands: [], cues: [], warnings: [] };
+function noEvents(): { commands: TraceCommand[]; cues: TraceCue[]; choices: ChoiceEvent[]; warnings: TraceWarning[] } {
+  return { commands: [], cues: [], choices: [], warnings: [] };
 }
 
 /** A copy of a command that JSON can hold, and that the game cannot change afterwards. */

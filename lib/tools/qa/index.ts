@@ -8,6 +8,7 @@ export type { AbFallback, AbInterference, AbLateness, AbReport, AbVerdict, ArmRe
 export { type Capture, type CaptureOptions, startCapture } from './capture/record-live-video.js';
 export { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 export type { VideoOptions } from './capture/video-canvas.js';
+export type { ChoiceOptions } from './chosen-path.js';
 export type { Dropout, VirtualDeviceOptions } from './device/device-options.js';
 export { VirtualDevice } from './device/virtual-device.js';
 export type { InjectedStall } from './faults/stalls.js';
@@ -18,6 +19,7 @@ export { type Replay, type ReplayedFrame, type ReplayOptions, replayTrace } from
 export type {
   DeviceFacts,
   Trace,
+  TraceClock,
   TraceCommand,
   TraceCue,
   TraceFrame,

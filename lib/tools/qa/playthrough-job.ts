@@ -9,10 +9,11 @@ import {
   latestOf,
   type Outcome,
 } from '../../runtime/index.js';
+import type { ChoiceOptions } from './chosen-path.js';
 import type { FrameMonitor } from './frame-monitor.js';
 
 /** Settings of a comparison or an export, which plays a cinematic through from start to end. All are optional. */
-export interface PlaythroughOptions {
+export interface PlaythroughOptions extends ChoiceOptions {
   /** Called before each play, to put back whatever the cinematic's cues change in the game. */
   readonly reset?: () => void | Promise<void>;
   /** Called with a description of the current step, and its progress from 0 to 1. */
@@ -177,19 +178,24 @@ export class Job {
     this.#throwIfOver();
     this.#allowsUpdate = allowsUpdate;
     const control = director.takeControl({ options: { audio, audioTimeout: undefined }, allowsUpdate });
-    this.add(director.observe({ onPlay: () => director.timeline.waits.forEach(({ name }) => director.release(name)) }));
+    // The waits are those of the path, which has no questions, and has a wait once for each time that it is passed.
+    const onPlay = (): void => director.status.path.timeline.waits.forEach(({ name }) => director.release(name));
+    this.add(director.observe({ onPlay }));
     this.add(() => {
       if (director.status.play) control.restoreWaits();
       control.release();
     });
   }
 
-  /** Plays from the start to the end, in the game's own loop. It rejects if the job ends first, or if `failure` rejects. */
-  async playThrough(failure: Promise<never>): Promise<void> {
+  /**
+   * Plays from the start to the end, in the game's own loop. `choices` must answer every question on the way. It rejects
+   * if the job ends first, or if `failure` rejects.
+   */
+  async playThrough(failure: Promise<never>, choices?: readonly string[]): Promise<void> {
     const { director } = this;
     failure.catch(() => undefined);
     this.command(() => director.stop());
-    const played = this.command(() => this.#control.play());
+    const played = this.command(() => this.#control.play({ choices }));
     let secondsWithoutUpdate = 0;
     let storyTime = 0;
     const frames = this.monitor.updated$.subscribe(({ pictureTime }) => {
@@ -216,6 +222,7 @@ export class Job {
     const { director, interference } = this;
     const { state } = director;
     const playsOn = interference !== undefined && director.status.play !== undefined;
+    if (playsOn) this.#control.forgetChoicesAhead();
     if (playsOn && this.#allowsUpdate) {
       // A play cannot change its clock, so the game gets a new play from the same place.
       const snapshot = director.save();
@@ -276,6 +283,8 @@ export class Job {
         return play && !cue ? 'the cinematic was paused' : undefined;
       case 'skip':
         return play && 'the cinematic was skipped before its end';
+      case 'skipLine':
+        return mayJump ? undefined : play && (byCue ?? 'a line was skipped');
       case 'stop':
         return play && 'the cinematic was stopped before its end';
       case 'loop':

@@ -1,5 +1,6 @@
 import { NoSoundWarning, type Warning } from '../../core/index.js';
-import type { ClockAnswer, ClockSource, Playback, PlaybackInfo } from '../../runtime/index.js';
+import type { ClockAnswer, ClockSource, Playback } from '../../runtime/index.js';
+import type { TraceClock } from './trace/trace-types.js';
 
 const NO_POSITION = /* @__PURE__ */ new NoSoundWarning(
   'no-position',
@@ -24,7 +25,7 @@ export class ScriptedClock implements ClockSource {
    */
   wasFollowed = false;
 
-  constructor(private readonly kind: PlaybackInfo) {}
+  constructor(private readonly kind: TraceClock) {}
 
   getSourcePlayPosition(): number | undefined {
     return this.answer.position;
@@ -58,6 +59,7 @@ export class ScriptedClock implements ClockSource {
       join: recount,
       play: ignore,
       pause: ignore,
+      setPath: this.kind.takesJumps ? ignore : undefined,
       setLoop: ignore,
       setDilation: ignore,
       detach: ignore,

@@ -17,7 +17,7 @@ const FARTHEST_SEARCH = 2000;
 /**
  * For each frame of `other`, finds the time in `reference`'s video at which the same sound is heard. Two plays start and
  * leave their waits at different times, so their videos need this to share a soundtrack. A frame with no sound is
- * shifted as much as the frame before it.
+ * shifted as much as the frame before it. `timeline` is that of the path which both plays took.
  */
 export function alignToSound(
   reference: readonly RecordedFrame[],
@@ -45,8 +45,9 @@ export function alignToSound(
 /** The span from the previous frame to frame `index`. Undefined unless the sound moved forward. */
 function spanAt(frames: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
   const [before, after] = [frames[index - 1], frames[index]!];
-  if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;
-  const [from, to] = [timeline.runningTime(before.frame.heardTime), timeline.runningTime(after.frame.heardTime)];
+  const [first, second] = [before, after].map((each) => each?.frame.heardPathTime ?? each?.frame.heardTime);
+  if (!before || first === undefined || second === undefined) return undefined;
+  const [from, to] = [timeline.runningTime(first), timeline.runningTime(second)];
   const pace = ((to - from) * after.frame.answer!.liveDilation) / (after.seconds - before.seconds);
   const isSteady = Math.abs(pace - 1) < 0.25;
   return to > from ? { from, to, start: before.seconds, end: after.seconds, isSteady } : undefined;

@@ -1,7 +1,8 @@
 import { mixerOf } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
-import type { Director } from '../../../runtime/index.js';
+import { type Director, followChoices } from '../../../runtime/index.js';
 import { type CaptureOptions, LONGEST_CAPTURE, startRecording } from '../capture/record-live-video.js';
+import { choicesOf, pathToEnd } from '../chosen-path.js';
 import { deviceFacts } from '../trace/device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
 import { jsonFile, toDataUrl, videoFile } from '../result-files.js';
@@ -59,20 +60,22 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   const monitor = monitorOf(director, 'compareSync');
   const { seed = 1, stalls: hasStalls = true } = options;
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
-  const stalls = hasStalls ? stallsFor(seed, director.timeline.runningTime(director.timeline.duration)) : [];
-  checkLength(director.timeline, stalls);
+  const planned = pathToEnd(director.timeline, options);
+  const choices = choicesOf(planned);
+  const stalls = hasStalls ? stallsFor(seed, planned.timeline.runningTime(planned.timeline.duration)) : [];
+  checkLength(planned.timeline, stalls);
 
   // A trial recording finds out whether recording works, before the game's own play is stopped.
   (await startRecording(monitor, options, MAX_ARM_HEIGHT)).cancel();
   const { arms, interference, timeline } = await runJob(monitor, options.signal, async (job) => ({
-    ...(await playBoth(job, stalls, options)),
+    ...(await playBoth(job, stalls, { ...options, choices })),
     timeline: director.timeline,
   }));
   options.signal?.throwIfAborted();
 
   // A disturbed (void) A/B is measured with no frames, so that nobody takes its numbers for a real result.
   const measure = (arm: Arm | undefined): ArmReport => ({
-    ...measureArm(interference ? [] : arm!.frames, timeline, stalls),
+    ...(interference ? measureArm([], timeline) : measureArm(arm!.frames, timeline, stalls, choices)),
     ...(interference && { warnings: arm?.frames.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
   });
   const [sync, bypass] = [measure(arms.sync), measure(arms.bypass)];
@@ -82,6 +85,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
     date: new Date().toISOString(),
     verdict: interference ? voidVerdict(interference, timeline) : verdictOf(sync, bypass),
     interference,
+    choices,
     seed,
     stalls,
     device: deviceFacts(director),
@@ -90,7 +94,13 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   };
 
   const joiner = interference ? undefined : await import('./side-by-side-video.js');
-  const both = await joiner?.sideBySide(arms.sync!, arms.bypass!, timeline, stillTime(report), options);
+  const both = await joiner?.sideBySide(
+    arms.sync!,
+    arms.bypass!,
+    followChoices(timeline, choices),
+    stillTime(report),
+    options,
+  );
   const embedded = both && both.video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(both.video) : undefined;
   const page = reportPage(report, timeline, both && { still: both.still, video: embedded });
   const played = ARM_NAMES.filter((name) => arms[name]);

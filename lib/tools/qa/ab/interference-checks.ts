@@ -1,9 +1,11 @@
 /** Checks that end an A/B if something makes its two plays incomparable. They add to the checks in `Job`. */
 import { fromEvent, merge, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
-import { watchVisibility } from '../../../runtime/index.js';
+import { followChoices, watchVisibility } from '../../../runtime/index.js';
 import { countInjectedStalls, type InjectedStall } from '../faults/stalls.js';
+import type { PathPosition } from '../frame-monitor.js';
 import { type Job, MOVED } from '../playthrough-job.js';
+import type { TraceFrame } from '../trace/trace-types.js';
 
 const SETTINGS = ['speed', 'time scale', 'audio offset'] as const;
 type Setting = (typeof SETTINGS)[number];
@@ -120,28 +122,35 @@ function differences(a: Values, b: Values): Setting[] {
  * Ends the job unless the frames show most of the story, in order. This check looks only at the picture, so it also
  * catches what no command shows: a game that stops its loop, or a media element that is scrubbed.
  */
-export function watchPicture(job: Job, stalls: readonly InjectedStall[]): Subscription {
+export function watchPicture(job: Job, stalls: readonly InjectedStall[], choices?: readonly string[]): Subscription {
   const { monitor, director } = job;
   let { timeline } = director;
+  const { map, duration } = followChoices(timeline, choices);
   const injected = stalls.map(({ lengthMs }) => lengthMs / 1000).filter((seconds) => seconds > LONGEST_FRAME);
-  const mostUnseen =
-    Math.max(LONGEST_FRAME, timeline.runningTime(timeline.duration) / 2) + injected.reduce((sum, s) => sum + s, 0);
-  /** The running time up to a story time, with the repeats of waits. */
-  const playedAt = (storyTime: number): number => director.timeline.runningTime(storyTime) + director.status.rewound;
+  const mostUnseen = Math.max(LONGEST_FRAME, map.runningTime(duration) / 2) + injected.reduce((sum, s) => sum + s, 0);
+  /** The running time along the path, with the repeats of waits. It counts on through the story's jumps. */
+  const playedAt = ({ path, pathTime }: PathPosition): number =>
+    path.timeline.runningTime(pathTime) + director.status.rewound;
   let unseen = 0;
-  let last = { played: playedAt(0), frameMs: monitor.latest?.pageMs ?? Infinity, nowMs: performance.now() };
-
-  return monitor.updated$.subscribe(({ pageMs, pictureTime, answer }) => {
+  let last = { played: director.status.rewound, frameMs: monitor.latest?.pageMs ?? Infinity, nowMs: performance.now() };
+  const subscription = monitor.updating$.subscribe(() => {
+    // A repeating wait that has a crossfade is left with a jump to its end. That is no seek.
+    if (monitor.pending.commands.some(({ call }) => call.name === 'release' || call.name === 'choose'))
+      last.played = playedAt(director.status);
+  });
+  const checkFrame = ({ pageMs, answer }: TraceFrame): void => {
     const before = last;
     // The next step counts from the playhead, which a cue's handler may have moved since this frame was posed.
-    last = { played: playedAt(director.storyTime), frameMs: pageMs, nowMs: performance.now() };
+    last = { played: playedAt(director.status), frameMs: pageMs, nowMs: performance.now() };
     // When guessed audio lengths are corrected, the timeline is replaced and the story time jumps. That is no seek.
-    const step = timeline === director.timeline ? playedAt(pictureTime) - before.played : 0;
+    const step = timeline === director.timeline ? playedAt(monitor.shown) - before.played : 0;
     timeline = director.timeline;
     // The frame after a stall may carry a timestamp from before it.
     const gap = Math.max(last.frameMs - before.frameMs, last.nowMs - before.nowMs) / 1000;
     if (step < -SAME_VALUE || step * (answer?.liveDilation ?? 1) > gap + LONGEST_CATCH_UP) job.interfere(MOVED);
     if (last.frameMs - before.frameMs > LONGEST_FRAME * 1000) unseen += step;
     if (unseen > mostUnseen) job.interfere('the game drew no frames for most of the cinematic');
-  });
+  };
+  subscription.add(monitor.updated$.subscribe(checkFrame));
+  return subscription;
 }

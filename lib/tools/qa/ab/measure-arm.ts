@@ -1,4 +1,5 @@
 import { EPSILON, type Timeline } from '../../../core/index.js';
+import { wholePath } from '../../../runtime/index.js';
 import { EBU_R37, isWithin } from '../drift-limits.js';
 import type { RecordedFrame } from '../capture/record-live-video.js';
 import type { InjectedStall } from '../faults/stalls.js';
@@ -21,6 +22,7 @@ export function measureArm(
   frames: readonly RecordedFrame[],
   timeline: Timeline,
   injected: readonly InjectedStall[] = [],
+  choices: readonly string[] = [],
 ): ArmReport {
   const start = frames.findIndex(({ frame }) => frame.commands?.some(({ call }) => call.name === 'play'));
   const end = frames.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
@@ -48,12 +50,15 @@ export function measureArm(
     };
   };
   let reached = played.findIndex(({ frame }) => frame.state !== 'loading');
-  const lines = timeline.lines.flatMap(({ text, at }) => {
-    while (played[reached] && played[reached]!.frame.pictureTime + EPSILON < at) reached++;
+  const path = wholePath(timeline, choices);
+  const { map } = path.timeline;
+  const shownIn = ({ pathTime, pictureTime }: TraceFrame): number => pathTime ?? pictureTime;
+  const lines = path.timeline.lines.flatMap((line) => {
+    const { text, at } = path.original(line);
+    while (played[reached] && shownIn(played[reached]!.frame) + EPSILON < line.at) reached++;
     const frame = played[reached]?.frame;
     if (!frame || jumpsPast(played[reached - 1]?.frame, at)) return [];
-    const past =
-      (timeline.runningTime(frame.pictureTime) - timeline.runningTime(at)) * (frame.answer?.liveDilation ?? 1);
+    const past = (map.runningTime(shownIn(frame)) - map.runningTime(line.at)) * (frame.answer?.liveDilation ?? 1);
     return latenessAt(reached, text, at, past * 1000);
   });
 

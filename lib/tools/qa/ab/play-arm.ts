@@ -1,4 +1,5 @@
 import { filter, first, switchMap, timer } from 'rxjs';
+import type { Director } from '../../../runtime/index.js';
 import {
   type CaptureOptions,
   LONGEST_CAPTURE,
@@ -8,7 +9,7 @@ import {
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
 import type { Job, PlaythroughOptions } from '../playthrough-job.js';
 import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
-import type { Trace, TraceFrame } from '../trace/trace-types.js';
+import type { Trace } from '../trace/trace-types.js';
 import { type PlaySettings, watchPicture, watchSettings } from './interference-checks.js';
 
 export type ArmName = 'sync' | 'bypass';
@@ -52,16 +53,17 @@ export async function playArm(
     job.command(() => director.seek(0));
     await job.wait(new Promise((resolve) => setTimeout(resolve, WARM_UP_MS)));
     recorder = recordTrace(director, { maxFrames: MOST_FRAMES });
-    const { timeline } = director;
-    const length = timeline.runningTime(timeline.duration);
     const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
     const started$ = monitor.updated$.pipe(first(({ state }) => state === 'playing'));
     const waited$ = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
-    const showProgress = ({ pictureTime }: TraceFrame): void =>
-      options.onProgress?.(`Playing in ${name}`, timeline.runningTime(pictureTime) / length);
-    duringPlay.add(watchPicture(job, stalls));
+    const showProgress = (): void => {
+      const { path, pathTime } = monitor.shown;
+      const { map, duration } = path.timeline;
+      options.onProgress?.(`Playing in ${name}`, map.runningTime(pathTime) / map.runningTime(duration));
+    };
+    duringPlay.add(watchPicture(job, stalls, options.choices));
     duringPlay.add(started$.subscribe(() => duringPlay.add(injectStalls(stalls.values(), isPlaying))));
-    duringPlay.add(waited$.subscribe(() => director.release()));
+    duringPlay.add(waited$.subscribe(() => goOn(director)));
     duringPlay.add(monitor.updated$.subscribe(showProgress));
 
     const cutShort = recording.video.then(() => {
@@ -70,7 +72,7 @@ export async function playArm(
       );
     });
     try {
-      await job.playThrough(cutShort).finally(() => duringPlay.unsubscribe());
+      await job.playThrough(cutShort, options.choices).finally(() => duringPlay.unsubscribe());
       // The last frame has yet to be drawn.
       await job.wait(new Promise((resolve) => requestAnimationFrame(resolve)));
     } catch (error) {
@@ -83,4 +85,12 @@ export async function playArm(
     recorder?.stop();
     starting.then((recording) => recording.cancel()).catch(() => undefined);
   }
+}
+
+/** Releases the present wait. That is a question only if a cue's handler has moved the story off its path. */
+function goOn(director: Director): void {
+  const { choices = [], default: preferred } = director.wait ?? {};
+  const choice = choices.find(({ name }) => name === preferred) ?? choices[0];
+  if (choice) director.choose(choice.name);
+  else director.release();
 }

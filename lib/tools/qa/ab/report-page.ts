@@ -146,7 +146,7 @@ function warningTable({ sync, bypass }: AbReport): Markup | false {
   );
 }
 
-function conditions({ stalls, seed, device, sync }: AbReport): Markup {
+function conditions({ choices, stalls, seed, device, sync }: AbReport): Markup {
   const ms = (seconds: number | undefined): string | undefined =>
     seconds === undefined ? undefined : `${Math.round(seconds * 1000)} ms`;
   const total = stalls.reduce((sum, { lengthMs }) => sum + lengthMs, 0);
@@ -155,6 +155,7 @@ function conditions({ stalls, seed, device, sync }: AbReport): Markup {
       'Stalls injected in each play',
       stalls.length === 0 ? 'none' : `${stalls.length}, of ${total} ms in all; seed ${seed}`,
     ],
+    ['Choices', choices.length === 0 ? undefined : choices.join(', ')],
     ['Usual frame', sync.frames === 0 ? undefined : `${sync.frameMs} ms`],
     ['Sample rate', device.sampleRate === undefined ? undefined : `${device.sampleRate} Hz`],
     ['Output latency', ms(device.outputLatency)],

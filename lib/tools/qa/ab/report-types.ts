@@ -104,6 +104,8 @@ export interface AbReport {
   readonly verdict: AbVerdict;
   /** Null unless the run is void. The figures of both plays are then null or empty. */
   readonly interference: AbInterference | null;
+  /** The choices that both plays took, in order. */
+  readonly choices: readonly string[];
   /** The seed of the stalls. */
   readonly seed: number;
   /** The stalls that were injected, which are the same in both arms. */

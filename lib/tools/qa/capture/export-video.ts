@@ -1,8 +1,9 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
-import { type Director, latestOf } from '../../../runtime/index.js';
+import { type Director, followChoices, type Path } from '../../../runtime/index.js';
 import { checkRange } from '../check-option-range.js';
+import { choicesOf, pathToEnd } from '../chosen-path.js';
 import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';
 import { monitorOf } from '../frame-monitor.js';
 import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';
@@ -43,6 +44,7 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
   const rate = frameRate(checkRange('fps', wanted, 1, HIGHEST_FPS, 'frames a second'));
   const fps = rate.frames / rate.seconds;
+  const choices = choicesOf(pathToEnd(timeline, options));
   const videoCanvas = new VideoCanvas(director, options, MAX_HEIGHT);
   const { WebmWriter } = await import('./webm-writer.js');
   const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, fps, sound: SAMPLE_RATE });
@@ -52,10 +54,16 @@ export async function exportVideo(director: Director, options: ExportVideoOption
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = loadOptionsOf(director);
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
-      const rendering = renderAudio(director.timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
+      const rendering = renderAudio(followChoices(director.timeline, choices), {
+        load,
+        baseUrl,
+        sampleRate: SAMPLE_RATE,
+        limiter: true,
+      });
       const sound = await job.waitForSound(rendering);
       await job.prepare(options.reset, false);
-      await recordFrames(job, videoCanvas, writer, sound, fps, options);
+      // Rendering has corrected any guessed lengths, so the path is laid out again.
+      await recordFrames(job, pathToEnd(timeline, { choices }), videoCanvas, writer, sound, fps, options);
       return writer.finish();
     });
   } catch (error) {
@@ -72,17 +80,18 @@ export async function exportVideo(director: Director, options: ExportVideoOption
 /** Plays the director to a clock that moves on by one frame whenever a frame has been encoded. */
 async function recordFrames(
   job: Job,
+  path: Path,
   videoCanvas: VideoCanvas,
   writer: WebmWriter,
   sound: PcmAudio,
   fps: number,
   { onProgress }: PlaythroughOptions,
 ): Promise<void> {
-  const { monitor, director } = job;
-  const timeline = latestOf(director.timeline);
+  const { monitor } = job;
+  const { timeline } = path;
   const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - ROUNDING_FRAMES);
   // `isExport` tells `twopop/tone` that the game's mixer is silent on purpose.
-  const clock = new ScriptedClock({ wraps: true, stops: true, isExport: true });
+  const clock = new ScriptedClock({ wraps: true, stops: true, takesJumps: true, isExport: true });
   let index = 0;
   let isDrawing = false;
 
@@ -109,7 +118,7 @@ async function recordFrames(
       isDrawing = false;
       if (writer.error) reject(writer.error);
       if (writer.error !== undefined || index === total || !frame.answer) return;
-      if (Math.abs(frame.pictureTime - clock.answer.position!) < LARGEST_ERROR) encodeFrame();
+      if (Math.abs((frame.pathTime ?? frame.pictureTime) - clock.answer.position!) < LARGEST_ERROR) encodeFrame();
       else job.interfere(MOVED);
     });
     job.add(subscription);
@@ -119,7 +128,7 @@ async function recordFrames(
   job.add(lost$.subscribe(() => job.interfere('the canvas lost its graphics context')));
   setClock();
   try {
-    await job.playThrough(failure);
+    await job.playThrough(failure, choicesOf(path));
   } catch (error) {
     // What happens after the last frame cannot spoil the video.
     if (index < total || !(error instanceof Interference)) throw error;

@@ -1,6 +1,7 @@
 import { firstValueFrom, Subject, Subscription, takeUntil } from 'rxjs';
 import { mixerOf, nativeNode } from '../../../audio/index.js';
-import { type Director, HeardTime } from '../../../runtime/index.js';
+import { completeChoices, type Director, HeardTime } from '../../../runtime/index.js';
+import { answerInAdvance, type ChoiceOptions } from '../chosen-path.js';
 import { type DrawnFrame, type FrameMonitor, monitorOf } from '../frame-monitor.js';
 import type { TraceFrame } from '../trace/trace-types.js';
 import { audibleRoute, routeFrom } from './audible-nodes.js';
@@ -10,7 +11,7 @@ import { type Block, SoundtrackBuilder } from './soundtrack-builder.js';
 import { RecordingClock } from './recording-clock.js';
 
 /** Settings for {@link startCapture}. All are optional. */
-export interface CaptureOptions extends VideoOptions {
+export interface CaptureOptions extends VideoOptions, ChoiceOptions {
   /** The node that all the sound comes out of. By default, what the mixer's context plays; with another clock, none. */
   readonly mix?: AudioNode;
 }
@@ -50,12 +51,18 @@ const TAIL_MS = 120;
 
 /**
  * Records the canvas and the mix as they really play, stalls included. Each frame is stamped with the time that is
- * being heard as it reaches the screen, and has its mode, timecode and drift burnt in.
+ * being heard as it reaches the screen, and has its mode, timecode and drift burnt in. Without the option `choices`,
+ * the player answers the questions.
  *
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  return startRecording(monitorOf(director, 'startCapture'), options, MAX_HEIGHT);
+  const monitor = monitorOf(director, 'startCapture');
+  const choices = options.choices && completeChoices(director.timeline, options.choices);
+  const recording = await startRecording(monitor, options, MAX_HEIGHT);
+  const answering = choices && answerInAdvance(monitor, choices);
+  void recording.video.catch(() => undefined).then(() => answering?.unsubscribe());
+  return recording;
 }
 
 /** `maxHeight` limits the height of the video in pixels, unless the options give a height. */

@@ -35,13 +35,13 @@ export class FileButtons {
   readonly #trace = button('Save trace', 'Save the latest frames, for a programmer to replay', () => this.#saveTrace());
   readonly #compare = button('A/B', 'Play once in sync and once in bypass, under the same stalls', () =>
     this.#run(async ({ director, options }, job) => {
-      const { report, files } = await compareSync(director, { ...options, ...job });
+      const { report, files } = await compareSync(director, { choices: director.choices, ...options, ...job });
       addDownloads(this.downloads, report.verdict.headline, files, report.interference ? 'failure' : undefined);
     }),
   );
   readonly #export = button('Export', 'Make a frame-perfect video', () =>
     this.#run(async ({ director, options }, job) => {
-      const video = await exportVideo(director, { ...options, ...job });
+      const video = await exportVideo(director, { choices: director.choices, ...options, ...job });
       const caption =
         director.timeline.notes.length > 0 ? 'Export, without the note tracks. Record has them.' : 'Export';
       addDownloads(this.downloads, caption, [videoFile(video, fileNameOf(director, 'webm'))]);

@@ -52,13 +52,13 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
 
   return {
     director,
-    play(index) {
-      void director.play();
+    play(index, options) {
+      void director.play(options);
       repeatWarnings(frames[index]!);
     },
 
     joinPlay() {
-      const { pageMs = frames[0]?.pageMs, phase, answer, rewound = 0, snapshot } = start;
+      const { pageMs = frames[0]?.pageMs, phase, answer, rewound = 0 } = start;
       void director.play();
       if (pageMs === undefined || start.state === 'loading') return;
       clock.reason = frames[0] && reasonAt(frames[0]);
@@ -67,7 +67,8 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
         clock.answer = { ...NO_ANSWER, liveDilation: answer?.liveDilation ?? 1, ...fields };
         director.update(pageMs);
       };
-      updateWith(phase === 'following' ? { status: 'open', position: snapshot.storyTime } : { status: 'failed' });
+      const position = kind?.takesJumps ? director.status.pathTime : director.storyTime;
+      updateWith(phase === 'following' ? { status: 'open', position } : { status: 'failed' });
       if (phase === 'joining') updateWith({ status: 'ready' });
       clock.rewoundBefore = rewound;
     },

@@ -9,11 +9,12 @@ import {
   SnapshotError,
 } from '../../../runtime/index.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
+import { CommandFeed, giveCommand } from './command-feed.js';
 import { simulatedAudio } from './simulated-audio.js';
 import { readTrace, throwBadTrace } from '../trace/read-trace.js';
 import { recordedAudio } from './recorded-audio.js';
 import type { ReplayAudio } from './replay-audio.js';
-import type { Trace, TraceCommand, TraceFrame } from '../trace/trace-types.js';
+import type { Trace, TraceFrame } from '../trace/trace-types.js';
 
 /** Settings for {@link replayTrace}. All are optional. */
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {
@@ -75,6 +76,7 @@ export async function replayTrace(
   const isPlaying = phase !== undefined;
   // Between plays, a snapshot at the end only means that the last play is over, so it is not restored.
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
+  else for (const [choice, wait] of snapshot.hiddenChoices ?? []) director.hideChoice(choice, wait ?? undefined);
   director.loop = loop;
   if (isPlaying) audio.joinPlay();
   if (state === 'paused') giveCommand(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
@@ -114,42 +116,15 @@ function checkSameCinematic({ name, duration, runningDuration }: Trace, timeline
   );
 }
 
-function giveCommand(director: Director, call: TraceCommand['call']): void {
-  if (call.name === 'seek') director.seek(call.seconds);
-  else if (call.name === 'release') director.release(call.wait);
-  else if (call.name === 'setDilation') director.setDilation(call.value, { ramp: call.ramp });
-  else if (call.name === 'restore') director.restore(call.snapshot);
-  else if ('choice' in call) director[call.name](call.choice, 'wait' in call ? call.wait : undefined);
-  else if (call.name === 'loop') director.loop = call.loop;
-  else if (call.name === 'hide' || call.name === 'show') {
-    const control = director.takeControl();
-    control.setHidden(call.name === 'hide');
-    control.release();
-  } else void director[call.name]();
-}
-
 function* replayFrames({ frames }: Trace, audio: ReplayAudio): Generator<ReplayedFrame, void> {
   const { director } = audio;
-  let waiting: readonly TraceCommand[] = [];
-  const giveDue = (isDue: (when: TraceCommand['when']) => boolean, index?: number): void => {
-    const due = waiting.filter(({ when }) => isDue(when));
-    waiting = waiting.filter(({ when }) => !isDue(when));
-    for (const { call } of due) {
-      if (call.name === 'play' && index !== undefined) audio.play(index);
-      else giveCommand(director, call);
-    }
-  };
-  director.cue$.subscribe(({ name, at }) =>
-    giveDue((when) => typeof when === 'object' && when.name === name && Math.abs(when.at - at) < SAME_LENGTH),
-  );
-
+  const commands = new CommandFeed(audio);
   for (const [index, recorded] of frames.entries()) {
     const nowMs = audio.advanceTo(index);
-    waiting = recorded.commands ?? [];
-    giveDue((when) => when === 'before', index);
+    commands.beforeUpdate(recorded, index);
     director.bypass = recorded.driver === 'bypass';
     const frame = director.update(nowMs);
-    giveDue(() => true);
+    commands.afterUpdate();
     yield { frame, recorded };
   }
 }

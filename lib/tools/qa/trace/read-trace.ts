@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { formatPath, isRecord, reasonOf } from '../../../core/index.js';
 import { decodeUtf8 } from '../../../formats/index.js';
-import { TRACE_FORMAT, TRACE_VERSION, traceSchema } from './schema.js';
+import { TRACE_FORMAT, TRACE_VERSION, traceSchema, traceSchema2 } from './schema.js';
 import type { Trace } from './trace-types.js';
 
 export function throwBadTrace(reason: string): never {
@@ -15,9 +15,9 @@ export function readTrace(input: unknown): Trace {
     throwBadTrace('It is not a trace. Pass a file that the overlay or twopop ab saved, which ends in .trace.json.');
   if (typeof trace.version === 'number' && trace.version > TRACE_VERSION)
     throwBadTrace(
-      `It is of version ${trace.version}, and this twopop reads version ${TRACE_VERSION}. Update the package.`,
+      `It is of version ${trace.version}, and this twopop reads up to version ${TRACE_VERSION}. Update the package.`,
     );
-  const result = v.safeParse(traceSchema, trace, { abortEarly: true });
+  const result = v.safeParse(trace.version === 2 ? traceSchema2 : traceSchema, trace, { abortEarly: true });
   if (result.success) return result.output;
   const path = result.issues[0].path?.map(({ key }) => key as string | number) ?? [];
   return throwBadTrace(`It is damaged at ${formatPath(path)}. Use the file as it was saved.`);

@@ -3,7 +3,7 @@ import type { Director } from '../../../runtime/index.js';
 import { checkRange } from '../check-option-range.js';
 import { deviceFacts } from './device-facts.js';
 import { copyLoop, monitorOf } from '../frame-monitor.js';
-import { TRACE_FORMAT, TRACE_VERSION } from './schema.js';
+import { TRACE_FORMAT, versionFor } from './schema.js';
 import type { Trace, TraceFrame, TraceStart } from './trace-types.js';
 
 /** Settings for {@link recordTrace}. */
@@ -83,7 +83,8 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
     commandsInStart = 0;
     const segment = segments.at(-1)!;
     const events = (frame.cues?.length ?? 0) + (frame.warnings?.length ?? 0) + (frame.commands?.length ?? 0);
-    if (frame.commands) lastCommandMs = frame.pageMs;
+    // A wait that times out is released as if by a command.
+    if (frame.commands ?? director.wait?.timeout !== undefined) lastCommandMs = frame.pageMs;
     if (director.status.play) played = director.timeline;
     const isBetweenPlays = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
     idleFrames = isBetweenPlays ? idleFrames + 1 : 0;
@@ -112,9 +113,11 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
   function save(): Trace {
     const timeline = played ?? director.timeline;
     const { audio, displayLead, audioTimeout, waitForAudio } = director.options;
+    const { start } = segments[0]!;
+    const frames = segments.flatMap((segment) => segment.frames);
     return {
       format: TRACE_FORMAT,
-      version: TRACE_VERSION,
+      version: versionFor({ start, frames }),
       name: timeline.name,
       duration: timeline.duration,
       runningDuration: timeline.runningTime(timeline.duration),
@@ -122,8 +125,8 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
       framesDropped,
       options: { displayLead, audioTimeout, waitForAudio },
       clock: audio && (monitor.playback ?? { wraps: true }),
-      start: segments[0]!.start,
-      frames: segments.flatMap(({ frames }) => frames),
+      start,
+      frames,
     };
   }
 

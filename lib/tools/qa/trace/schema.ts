@@ -1,9 +1,11 @@
 /** The stored format of a trace. Every later release must still read whatever this schema accepts. */
 import * as v from 'valibot';
 import type { Snapshot } from '../../../runtime/index.js';
+import type { Trace, TraceCommand } from './trace-types.js';
 
 export const TRACE_FORMAT = 'twopop-trace';
-export const TRACE_VERSION = 1;
+/** The highest version that this release reads. */
+export const TRACE_VERSION = 2;
 
 const number = v.pipe(v.number(), v.finite());
 const positive = v.pipe(number, v.gtValue(0));
@@ -73,9 +75,10 @@ const frameSchema = v.object({
   answer: v.optional(answerSchema),
 });
 
+/** Version 1. */
 export const traceSchema = v.object({
   format: v.literal(TRACE_FORMAT),
-  version: v.literal(TRACE_VERSION),
+  version: v.literal(1),
   name: v.optional(v.string()),
   duration: nonNegative,
   runningDuration: nonNegative,
@@ -94,3 +97,43 @@ export const traceSchema = v.object({
   start: startSchema,
   frames: v.array(frameSchema),
 });
+
+const callSchema2 = v.variant('name', [
+  v.object({ name: v.literal('play'), choices: v.optional(v.array(v.string())) }),
+  v.object({ name: v.literal('skipLine') }),
+  v.object({ name: v.literal('choose'), choice: v.string() }),
+  v.object({ name: v.picklist(['hideChoice', 'showChoice']), choice: v.string(), wait: v.optional(v.string()) }),
+  ...callSchema.options,
+]);
+
+const commandSchema2 = v.object({
+  ...commandSchema.entries,
+  call: callSchema2,
+  handlers: v.optional(v.array(v.string())),
+});
+
+const frameSchema2 = v.object({
+  ...frameSchema.entries,
+  pathTime: optionalNumber,
+  heardPathTime: optionalNumber,
+  choices: v.optional(v.array(v.object({ name: v.string(), wait: v.string(), timedOut: v.boolean() }))),
+  commands: v.optional(v.array(commandSchema2)),
+});
+
+/** Version 2 adds branches, `skipLine`, and the handlers that commands came from. */
+export const traceSchema2 = v.object({
+  ...traceSchema.entries,
+  version: v.literal(2),
+  clock: v.optional(v.object({ ...clockSchema.entries, takesJumps: v.optional(v.boolean()) })),
+  frames: v.array(frameSchema2),
+});
+
+/**
+ * The lowest version that holds a trace. A release that reads only version 1 drops the fields that it does not know,
+ * and would replay such a trace wrongly. Given version 2, it tells the user to update.
+ */
+export function versionFor({ frames, start }: Pick<Trace, 'frames' | 'start'>): number {
+  const isNew = ({ call, handlers }: TraceCommand): boolean => handlers !== undefined || call.name === 'skipLine';
+  const hasNew = frames.some(({ pathTime, commands }) => pathTime !== undefined || commands?.some(isNew));
+  return hasNew || start.snapshot.path ? 2 : 1;
+}

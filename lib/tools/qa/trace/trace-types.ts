@@ -1,5 +1,6 @@
 import type { StoryRange } from '../../../core/index.js';
 import type {
+  ChoiceEvent,
   ClockAnswer,
   DirectorCommand,
   DirectorOptions,
@@ -19,6 +20,10 @@ export interface TraceFrame {
   readonly pictureTime: number;
   /** The story time that is heard as the frame reaches the screen. Absent while nothing is heard. */
   readonly heardTime?: number;
+  /** For a timeline with branches: the picture's time along the path that was played, which counts on through jumps. */
+  readonly pathTime?: number;
+  /** For a timeline with branches: `heardTime` along that path. */
+  readonly heardPathTime?: number;
   /** Picture minus sound at that moment, in real milliseconds: negative when the picture is late. */
   readonly driftMs?: number;
   /** By how many milliseconds the frame was drawn too late for its refresh, if it was. The drift includes this. */
@@ -39,6 +44,8 @@ export interface TraceFrame {
   readonly contextState?: 'suspended' | 'interrupted' | 'closed';
   /** The cues that fired, each with how far the picture was past it. */
   readonly cues?: readonly TraceCue[];
+  /** The choices that were taken since the frame before, by the game or by a timeout. */
+  readonly choices?: readonly ChoiceEvent[];
   /** The warnings since the frame before. */
   readonly warnings?: readonly TraceWarning[];
   /** The commands that the game gave since the frame before. */
@@ -56,6 +63,8 @@ export interface TraceCommand {
    * `during` the update.
    */
   readonly when: 'before' | 'during' | Pick<TraceCue, 'name' | 'at'>;
+  /** The events whose handlers were running, such as `cue door`, `choice yes` and `wait`, unless `when` says it all. */
+  readonly handlers?: readonly string[];
 }
 
 /** The director as it stood before the first frame of a trace. The follower's fields are there only during a play. */
@@ -68,6 +77,12 @@ export interface TraceStart extends Partial<PlayStatus['follower']> {
   readonly state: PlayState;
   /** What the clock source last answered. */
   readonly answer?: ClockAnswer;
+}
+
+/** What a trace's clock source could do. */
+export interface TraceClock extends PlaybackInfo {
+  /** For a timeline with branches: whether the source took the jumps by itself, and so reported the path's time. */
+  readonly takesJumps?: boolean;
 }
 
 /** A cue in a trace. */
@@ -110,7 +125,7 @@ export interface DeviceFacts {
 export interface Trace {
   /** Always `twopop-trace`. */
   readonly format: string;
-  /** The version of the format. Later releases read it too. */
+  /** The lowest version of the format that can hold this trace. Later releases read it too. */
   readonly version: number;
   /** The name of the document. */
   readonly name?: string;
@@ -127,7 +142,7 @@ export interface Trace {
   /** The director's options that affect its picture times. */
   readonly options: Pick<DirectorOptions, 'displayLead' | 'audioTimeout' | 'waitForAudio'>;
   /** The capabilities of the clock source, such as whether it can loop or seek. Absent for a director with no audio. */
-  readonly clock?: PlaybackInfo;
+  readonly clock?: TraceClock;
   /** Where a replay starts. */
   readonly start: TraceStart;
 }
