@@ -1,9 +1,9 @@
-// npm run bench [-- frame | size | speed | quality | streaming | files | qa | studio | notes | sync]: twopop beside its peers, in one run.
+// npm run bench [-- frame | shots | size | speed | quality | streaming | files | qa | studio | notes | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
 import { files } from './files/files.js';
-import { frame } from './frame/frame.js';
+import { frame, shots } from './frame/frame.js';
 import { notes } from './notes/notes.js';
 import { qa } from './qa.js';
 import { size } from './size.js';
@@ -74,7 +74,7 @@ async function quality() {
   }
 }
 
-const PARTS = { frame, size, speed, quality, streaming, files, qa, studio, notes, sync };
+const PARTS = { frame, shots, size, speed, quality, streaming, files, qa, studio, notes, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));

@@ -11,6 +11,31 @@ function measure(name, settings) {
   return JSON.parse(execFileSync(process.execPath, [script, name, JSON.stringify(settings)], { encoding: 'utf8' }));
 }
 
+export function shots() {
+  const shapes = { 'its own objects': { shots: 200, sets: 200 }, 'the same objects': { shots: 200, sets: 1 } };
+  const columns = [
+    'one shot alone, µs',
+    'shot 2, times that',
+    'shot 199, times that',
+    'alone, bytes',
+    'shot 199, bytes',
+  ];
+  heading('A frame of a sequence of 200 shots', 'each shot has', ...columns);
+  for (const [name, shape] of Object.entries(shapes)) {
+    const [alone, early, late] = measure('shots', shape);
+    row(name, alone.microseconds, early.ratio, late.ratio, alone.bytes, late.bytes);
+  }
+
+  heading(
+    'The slowest frames of that sequence, in ms',
+    'each shot has',
+    'a cut',
+    'a choice near shot 20',
+    'near shot 180',
+  );
+  for (const [name, shape] of Object.entries(shapes)) row(name, ...Object.values(measure('cutsAndChoices', shape)));
+}
+
 export function frame() {
   const columns = ['twopop, µs', 'three, µs', 'ratio', 'twopop, bytes', 'three, bytes'];
   heading('A whole update() of 1,000 tracks of 100 keys', 'keys', 'clock', ...columns);

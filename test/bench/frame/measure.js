@@ -4,6 +4,7 @@ import { compileTimeline } from 'twopop';
 import { median } from '../table.js';
 import { barePlayer, threePlayer, twopopPlayer } from './players.js';
 import { differenceOf, documentOf } from './scenes.js';
+import { SHOT_SECONDS, shotPlayer, startSequence } from './sequences.js';
 
 const ROUNDS = 15;
 // Multiples of six, so that both players stop at the same time.
@@ -76,6 +77,37 @@ const MEASURES = {
   async growth({ shapes, player }) {
     return race(await Promise.all(shapes.map({ twopop: twopopPlayer, three: threePlayer, bare: barePlayer }[player])));
   },
+  /** One shot by itself, and then the second and the last but one of a sequence. */
+  async shots(shape) {
+    const players = [shotPlayer({}, 0), shotPlayer(shape, 1), shotPlayer(shape, shape.shots - 2)];
+    for (const player of players) draw(player, WARM_UP_FRAMES);
+    const results = race(players);
+    for (const [index, player] of players.entries()) results[index].bytes = await bytesPerFrame(player);
+    return results;
+  },
+
+  /** Plays a sequence through. Every tenth shot ends with a question, whose answer leads on to the next shot. */
+  cutsAndChoices(shape) {
+    const waits = Array.from({ length: shape.shots / 10 - 1 }, (_, index) => {
+      const at = (index + 1) * 10 * SHOT_SECONDS;
+      return { name: `question${index}`, at, choices: [{ name: 'on', goTo: at }] };
+    });
+    const { director, update, check } = startSequence({ ...shape, tracks: [{ type: 'wait', waits }] });
+    const [cuts, choices] = [[], []];
+    const shotNow = () => Math.floor(director.storyTime / SHOT_SECONDS);
+    while (shotNow() < shape.shots - 1) {
+      const shot = shotNow();
+      if (director.storyTime === waits[choices.length]?.at)
+        choices.push(milliseconds(() => (director.choose('on'), update())));
+      else {
+        const cost = milliseconds(update);
+        if (shotNow() > shot) cuts.push(cost);
+      }
+    }
+    check(shape.shots - 1);
+    return { cut: median(cuts), earlyChoice: median(choices.slice(0, 3)), lateChoice: median(choices.slice(-3)) };
+  },
+
   compiling(shape) {
     const text = JSON.stringify(documentOf(shape));
     const parsing = milliseconds(() => JSON.parse(text));
