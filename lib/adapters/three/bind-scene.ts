@@ -1,21 +1,20 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import { listClips } from '../../core/index.js';
-import type { AnimationSource, Binding, BindingTools, LookupTools, Stage } from '../../index.js';
+import type { AnimationSource, Binding, BindingTools, Stage } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
-import { findAnimated, type IndexedScene } from './animation/bind-animations.js';
+import { findAnimated } from './animation/bind-animations.js';
 import { bindSpatialSound } from './bind-spatial-sound.js';
 import { bindTracks } from './bind-tracks.js';
 import { CameraRig, holdShot, type ShotSource } from './camera-rig.js';
 import { checkCast } from './cast.js';
 import { findProperties } from './find-properties.js';
+import { IndexedScene } from './indexed-scene.js';
 import { isPerspective } from './lens.js';
 import { isObject3D, isWithin } from './name-index.js';
 import { Actors } from './origin/find-actors.js';
 import { OriginBinding } from './origin/origin-binding.js';
 import { OriginFrame } from './origin/origin-frame.js';
 import { RestPose } from './animation/rest-pose.js';
-import { SceneClips } from './animation/scene-clips.js';
-import { SceneNames } from './scene-names.js';
 import { SceneRefresh } from './scene-refresh.js';
 
 /** Settings for {@link bindScene}. All are optional. */
@@ -70,8 +69,8 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     throw new TypeError('The option "origin" must be a three.js Object3D, such as an actor or an empty object.');
   const frame = origin && new OriginFrame(origin);
   const rest = new RestPose();
-  const actors = Object.values({ ...targets, ...cast }).filter(isObject3D);
-  const roots = [root, ...actors.filter((actor) => !isWithin(actor, root))];
+  const given = Object.values({ ...targets, ...cast }).filter(isObject3D);
+  const roots = [root, ...given.filter((actor) => !isWithin(actor, root))];
   const clips = new Set([animations, roots].flatMap(listClips<AnimationClip>).map(({ clip }) => clip));
   for (const each of roots) rest.capture(each, [...clips]);
   const shotSources: ShotSource[] = [];
@@ -109,17 +108,13 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     };
   };
 
-  const index = (tools: LookupTools): IndexedScene => {
-    const names = new SceneNames(root, targets, tools, gameCamera, cast);
-    return { root, rest, names, clips: new SceneClips(root, animations, names.cast, tools) };
-  };
-  const bindOrigin = (refresh: SceneRefresh, tools: BindingTools): OriginBinding | undefined => {
-    if (!frame) return undefined;
-    const scene = index({ ...tools, warn: () => undefined });
+  const settings = { root, rest, animations, targets, cast, gameCamera };
+  const lookUpForPlay = (tools: BindingTools): { scene: IndexedScene; actors: Actors | undefined } => ({
+    scene: new IndexedScene(settings, tools),
     // All branches count, so that a choice does not change which objects go to the origin.
-    const found = new Actors(tools.story, scene, frame.origin, tools);
-    return new OriginBinding(frame, found, scene.names.cast, refresh, gameCamera);
-  };
+    actors:
+      origin && new Actors(tools.story, new IndexedScene(settings, { ...tools, warn: () => undefined }), origin, tools),
+  });
 
   return {
     contents: {
@@ -127,7 +122,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       targets,
       animations,
       lookUp(tools) {
-        const scene = index(tools);
+        const scene = new IndexedScene(settings, tools);
         const findObject = (name: string): Object3D | undefined => scene.names.findObject(name, `"${name}"`);
         return {
           findObject,
@@ -142,10 +137,10 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       return undefined;
     },
     bindTimeline(timeline, tools) {
-      const scene = index(tools);
+      const { scene, actors } = tools.oncePerPlay(settings, () => lookUpForPlay(tools));
       const { names } = scene;
       const refresh = new SceneRefresh(names.cast.withActorsOutside(root));
-      const placing = bindOrigin(refresh, tools);
+      const placing = frame && new OriginBinding(frame, actors!, names.cast, refresh, gameCamera);
       const bindings = bindTracks(timeline, scene, refresh, placing, tools);
       const { cuts } = timeline;
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.scene, frame, tools) : undefined;

@@ -1,6 +1,6 @@
 import type { Binding, BindingTools, PropertyPath, Timeline } from '../../index.js';
-import { AnimationBindings, type IndexedScene } from './animation/bind-animations.js';
-import { findProperties } from './find-properties.js';
+import { AnimationBindings } from './animation/bind-animations.js';
+import type { IndexedScene } from './indexed-scene.js';
 import type { OriginBinding } from './origin/origin-binding.js';
 import type { SceneRefresh } from './scene-refresh.js';
 
@@ -17,7 +17,6 @@ export function bindTracks(
 ): Binding[] {
   const { animations, posed } = timeline;
   const clips = animations.length > 0 ? new AnimationBindings(animations, scene, refresh, origin, tools) : undefined;
-  const pathsByTarget = new Map<string, PropertyPath[]>();
 
   const tracks = tools.bindTracks({
     // A game's own track may read the world positions and projections that the clips and keys before it have changed.
@@ -34,9 +33,7 @@ export function bindTracks(
       return found;
     },
     bindKeys(track, during) {
-      const { target } = track;
-      if (!pathsByTarget.has(target)) pathsByTarget.set(target, findProperties(target, scene.names, tools));
-      return pathsByTarget.get(target)!.flatMap((path) => {
+      return scene.pathsOf(track.target).flatMap((path) => {
         forEachStep(path, (holder, step) => {
           refresh.add(holder, step, during);
           clips?.addKeyed(holder, step, during);

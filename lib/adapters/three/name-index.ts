@@ -1,4 +1,5 @@
 import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
+import { nodesUnder } from '../../core/index.js';
 
 /** The objects and materials under some roots, by name: as the artist typed it, or as a loader changed it. */
 export class NameIndex {
@@ -16,8 +17,8 @@ export class NameIndex {
       if ('isCamera' in object && object.name === '' && object !== gameCamera) unnamedCamera ??= object;
       add(this.#byName, object.name, object);
       add(this.#byNameInFile, nameInFile(object), object);
-      for (const material of [(object as Partial<Mesh>).material ?? []].flat())
-        add(this.#materials, material.name, material);
+      const { material } = object as Partial<Mesh>;
+      if (material) for (const each of [material].flat()) add(this.#materials, each.name, each);
     };
     for (const root of roots) root.traverse(addObject);
     // The studio and the command-line tool call a model's unnamed camera "Camera", so that name must work here too.
@@ -43,17 +44,22 @@ export class NameIndex {
       const [parent, child] = splitAtLastSlash(name);
       return this.objectsUnder(this.objects(parent), child);
     }
-    const exact = this.#byNameInFile.get(name) ?? this.#byName.get(name);
-    return [...(exact ?? this.#byName.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
+    return [...(this.#named(name) ?? [])];
   }
 
   objectsUnder(parents: readonly Object3D[], name: string): Object3D[] {
-    const candidates = new Set([...this.objects(name), ...(this.#byName.get(name) ?? [])]);
-    return [...candidates].filter(({ parent }) => parents.some((each) => isWithin(parent, each)));
+    const [named, loaded] = [this.#named(name), this.#byName.get(name)];
+    const below = parents.flatMap((parent) => nodesUnder(parent).slice(1) as Object3D[]);
+    return [...new Set(below.filter((node) => named?.has(node) === true || loaded?.has(node)))];
   }
 
   materials(name: string): Material[] {
     return [...(this.#materials.get(name) ?? [])];
+  }
+
+  #named(name: string): Set<Object3D> | undefined {
+    const exact = this.#byNameInFile.get(name) ?? this.#byName.get(name);
+    return exact ?? this.#byName.get(PropertyBinding.sanitizeNodeName(name));
   }
 }
 

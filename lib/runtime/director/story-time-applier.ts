@@ -19,6 +19,8 @@ export class StoryTimeApplier {
   #subtitles!: Subtitles;
   /** The weight of the pose that a wait was left in, and the real seconds that its crossfade lasts. */
   #crossfade: { readonly weight: NumberBox; readonly seconds: number } | undefined;
+  /** What the stage has looked up. A choice binds the scene again, but does not look for the targets again. */
+  readonly #lookups = new Map<object, unknown>();
   #isShowing = false;
   /** Releases the camera of the play that has just ended. */
   #dropLastShot: (() => void) | undefined;
@@ -35,6 +37,7 @@ export class StoryTimeApplier {
 
   /** Prepares the scene when a play starts, since its sounds may be heard and a frame drawn before its first update. */
   startPlay(): void {
+    this.#lookups.clear();
     this.#followPath();
     if (this.#poser.spatialScene) this.pose();
     else this.#poser.previewShot(this.playhead.shown);
@@ -78,26 +81,38 @@ export class StoryTimeApplier {
     this.#isShowing = false;
     this.#subtitles.reset();
     this.#poser.release(this.director.options.revert ?? false);
-    this.streams.active.set('scene', undefined);
+    this.#forgetTargets();
   }
 
   /** Changes to the playhead's new timeline. `warn` is told of the targets that are not found. */
   setTimeline(soundsAlike: boolean, warn?: (warning: Warning) => void): void {
     this.#poser.release(true);
-    this.streams.active.set('scene', undefined);
+    this.#forgetTargets();
     this.#takePath(soundsAlike, warn);
   }
 
   /** Binds the scene again if a choice or a seek has changed the path. */
   #followPath(): void {
-    if (this.playhead.path !== this.#path) this.setTimeline(true);
+    if (this.playhead.path === this.#path) return;
+    this.#poser.release(true);
+    this.#takePath(true);
+  }
+
+  #forgetTargets(): void {
+    this.#lookups.clear();
+    this.streams.active.set('scene', undefined);
   }
 
   #takePath(keepsStems: boolean, warn = this.#warnOfScene): void {
     const { path, waited } = this.playhead;
     const spatialScene = keepsStems ? this.#poser.spatialScene : undefined;
     this.#path = path;
-    this.#poser = new ScenePoser(path.timeline, this.director.options.bind, warn, { path, waited, spatialScene });
+    this.#poser = new ScenePoser(path.timeline, this.director.options.bind, warn, {
+      path,
+      waited,
+      spatialScene,
+      lookups: this.#lookups,
+    });
     this.#subtitles = new Subtitles(path);
     this.rtpcs.declare(path.timeline.rtpcs);
   }

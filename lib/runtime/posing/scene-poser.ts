@@ -25,6 +25,8 @@ interface PlaySettings {
   /** The path whose timeline is posed. */
   readonly path?: Path;
   readonly waited?: WaitedTime;
+  /** What the stage has looked up in this play. */
+  readonly lookups?: Map<object, unknown>;
   /** The positions of an earlier version of the timeline with the same stems, which the mixer is still reading. */
   readonly spatialScene?: SpatialScene | undefined;
 }
@@ -136,6 +138,11 @@ export class ScenePoser {
     const tools: BindingTools = {
       story: play.path?.story ?? timeline,
       spatialScene: this.spatialScene,
+      oncePerPlay<Result>(key: object, lookUp: () => Result): Result {
+        const result = (play.lookups?.get(key) as Result | undefined) ?? lookUp();
+        play.lookups?.set(key, result);
+        return result;
+      },
       warn,
       suggest,
       splitPath,

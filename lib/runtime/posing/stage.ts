@@ -27,6 +27,8 @@ export interface BindingTools {
   readonly story: Timeline;
   /** If any sound has a position, the stage writes the positions of the listener and the sources here at each pose. */
   readonly spatialScene: SpatialScene | undefined;
+  /** Calls `lookUp` when a play first binds the stage, and gives that result again for the same `key` in that play. */
+  oncePerPlay<Result>(key: object, lookUp: () => Result): Result;
   /** Reports a warning on `warning$`. */
   warn(warning: Warning): void;
   /** Gives ` Did you mean "Door"?` for the nearest of `candidates`, or an empty string. */

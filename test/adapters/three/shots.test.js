@@ -124,6 +124,17 @@ describe('along a path', () => {
     expect(['walk', 'run'].map(endOf)).toEqual(near(1, 15));
   });
 
+  test('the targets that a play has found stay the same after a choice, and the next play looks again', () => {
+    const wait = { type: 'wait', waits: [{ name: 'w', at: 1, choices: [{ name: 'on', goTo: 1 }] }] };
+    const play = playing([clips({ clip: 'Walk', at: 0 }), wait]).start();
+    play.run(1.5);
+    named(new THREE.Group(), 'Hero', play.root);
+    play.director.choose('on');
+    play.finish();
+    expect([play.arm.position.x, play.codes]).toEqual([2, []]);
+    expect(play.start().codes).toEqual(['ambiguous-target']);
+  });
+
   test('a cut to a missing camera is reported once, by name', () => {
     const documents = { lost: shot(1, cuts({ at: 0, camera: 'Wde' })) };
     const play = playing([sequence({ src: 'lost', at: 0 }, { src: 'lost', at: 3 }), jump(1, 2)], { documents });

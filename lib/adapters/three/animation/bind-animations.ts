@@ -1,30 +1,13 @@
 import type { AnimationClip, Object3D } from 'three';
 import { ALWAYS, EPSILON } from '../../../core/index.js';
 import type { AnimationTrack, Binding, BindingTools, SceneLookup, StoryRange } from '../../../index.js';
+import type { ClipProperty, IndexedScene } from '../indexed-scene.js';
 import type { OriginBinding } from '../origin/origin-binding.js';
-import type { SceneNames } from '../scene-names.js';
 import type { SceneRefresh } from '../scene-refresh.js';
-import { AnimationChannel, curveOf, movedIndices } from './animation-channel.js';
-import type { TrackNodes } from './clip-nodes.js';
+import { AnimationChannel, movedIndices } from './animation-channel.js';
 import { type ClipCurves, ClipPlayer, isEndOf, type TrackGroup } from './clip-player.js';
 import { PlayingClip } from './playing-clip.js';
 import { accessorOf, propertyOf } from './property-accessor.js';
-import type { RestPose } from './rest-pose.js';
-import type { SceneClips } from './scene-clips.js';
-
-/** A scene, with the indexes in which a play or an editor looks up objects and clips by name. */
-export interface IndexedScene {
-  readonly root: Object3D;
-  readonly clips: SceneClips;
-  readonly rest: RestPose;
-  readonly names: SceneNames;
-}
-
-/** What a clip writes on one target. */
-interface BoundClip {
-  readonly curves: ClipCurves;
-  readonly properties: readonly (readonly [holder: object, property: string])[];
-}
 
 /** Binds all animation tracks together, because several may animate the same property. */
 export class AnimationBindings {
@@ -33,7 +16,7 @@ export class AnimationBindings {
   /** `scene.rest` always returns the same array for a property, so that array can be the property's key. */
   readonly #channelsByRest = new Map<number[], AnimationChannel>();
   readonly #channelsByHolder = new Map<object, [property: string, AnimationChannel][]>();
-  readonly #bound = new Map<TrackNodes, BoundClip>();
+  readonly #curves = new Map<readonly ClipProperty[], ClipCurves>();
   /** For each range that ends, the channels whose properties are keyed in it. */
   readonly #keyed = new Map<number, { readonly during: StoryRange; readonly channels: Set<AnimationChannel> }>();
 
@@ -42,7 +25,7 @@ export class AnimationBindings {
     private readonly scene: IndexedScene,
     private readonly refresh: SceneRefresh,
     private readonly origin: OriginBinding | undefined,
-    private readonly tools: BindingTools,
+    tools: BindingTools,
   ) {
     const groups: TrackGroup[] = [];
     /** The latest copy of each clip of the track, and what all its clips so far animate. */
@@ -93,60 +76,47 @@ export class AnimationBindings {
   }
 
   #clipsOf({ target, placements, casts, during = ALWAYS }: AnimationTrack, order: number): TrackGroup['clips'] {
-    const { root, names } = this.scene;
+    const { scene } = this;
+    const { root, names } = scene;
     const actor = target === undefined ? root : names.findObject(target, `The animation track of "${target}"`);
     if (!actor) return [];
-    const clips = this.scene.clips.withCast(names.castOfShot(casts));
-    const registered = new Set<TrackNodes>();
+    const clips = scene.clips.withCast(names.castOfShot(casts));
+    const bound = new Map<AnimationClip, ClipCurves>();
     let previous: PlayingClip | undefined;
     return placements.flatMap((placement) => {
       const source = clips.find(placement.clip, actor);
       if (!source) return [];
-      const nodes = clips.nodes.of(source, actor);
-      if (!this.#bound.has(nodes)) this.#bound.set(nodes, this.#bind(source, nodes, during));
-      else if (!registered.has(nodes)) this.#register(this.#bound.get(nodes)!, during);
-      registered.add(nodes);
+      if (!bound.has(source))
+        bound.set(source, this.#bind(scene.propertiesOf(source, clips.nodes.of(source, actor)), during));
       const clip = new PlayingClip(placement, source.duration, order);
       clip.previous = previous;
       if (previous && !clip.additive) previous.next = clip;
       if (!clip.additive) previous = clip;
-      return { clip, curves: this.#bound.get(nodes)!.curves };
+      return { clip, curves: bound.get(source)! };
     });
   }
 
-  /** Records that a clip which is already bound also plays in another range of time. */
-  #register({ properties }: BoundClip, during: StoryRange): void {
-    for (const [holder, property] of properties) {
-      this.refresh.add(holder, property, during);
-      this.origin?.redirect([holder, [property]], during);
-    }
-  }
-
-  #bind(clip: AnimationClip, nodes: TrackNodes, during: StoryRange): BoundClip {
-    const properties: [object, string][] = [];
-    const curves = nodes.flatMap((node, index): ClipCurves => {
-      const track = clip.tracks[index]!;
-      const found = node && accessorOf(node, track.name);
-      if (node && !found) {
-        const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
-        this.tools.warn({ code: 'missing-target', message, target: clip.name });
-      }
-      if (!found) return [];
-      const [owner, property] = [found.targetObject!, propertyOf(found)];
-      properties.push([owner, property]);
+  /** Records what a clip writes in a range of time, and returns its curves. */
+  #bind(properties: readonly ClipProperty[], during: StoryRange): ClipCurves {
+    const known = this.#curves.get(properties);
+    const curves: ClipCurves[number][] = [];
+    for (const { track, accessor, curve } of properties) {
+      const [owner, property] = [accessor.targetObject!, propertyOf(accessor)];
       // A matrix that the game wrote by hand is copied into the properties here, before their values are read.
       this.refresh.add(owner, property, during);
-      const [holder] = this.origin?.redirect([owner, [property]], during) ?? [owner];
-      const accessor = holder === owner ? found : accessorOf(holder as Object3D, track.name)!;
-      const rest = this.scene.rest.of(accessor);
+      const holder = this.origin?.redirect([owner, [property]], during)[0] ?? owner;
+      if (known) continue;
+      const written = holder === owner ? accessor : accessorOf(holder as Object3D, track.name)!;
+      const rest = this.scene.rest.of(written);
       if (!this.#channelsByRest.has(rest)) {
-        const channel = new AnimationChannel(accessor, rest, track.ValueTypeName);
+        const channel = new AnimationChannel(written, rest, track.ValueTypeName);
         this.#channelsByRest.set(rest, channel);
         this.#channelsByHolder.set(owner, [...(this.#channelsByHolder.get(owner) ?? []), [property, channel]]);
       }
-      return [[this.#channelsByRest.get(rest)!, curveOf(track)]];
-    });
-    return { curves, properties };
+      curves.push([this.#channelsByRest.get(rest)!, curve]);
+    }
+    this.#curves.set(properties, known ?? curves);
+    return known ?? curves;
   }
 }
 
@@ -158,10 +128,7 @@ export function findAnimated(
 ): ReturnType<SceneLookup['findAnimated']> {
   const found = actor && scene.clips.find(clip, actor);
   if (!found) return [];
-  return scene.clips.nodes.of(found, actor).flatMap((node, index) => {
-    const track = found.tracks[index]!;
-    const accessor = node && accessorOf(node, track.name);
-    if (!accessor) return [];
+  return scene.propertiesOf(found, scene.clips.nodes.of(found, actor)).map(({ track, accessor }) => {
     const steps = [propertyOf(accessor), accessor.propertyIndex ?? []].flat().map(String);
     return { path: [accessor.targetObject!, steps] as const, indices: movedIndices(track, scene.rest.of(accessor)) };
   });

@@ -4,6 +4,7 @@ import { ownerOfProperty } from '../lens.js';
 
 /** A `PropertyBinding`, with the members that three.js's AnimationMixer uses and that its types leave out. */
 export interface Accessor extends PropertyBinding {
+  readonly parsedPath: ReturnType<typeof PropertyBinding.parseTrackName>;
   readonly targetObject?: object | null;
   readonly propertyName?: string;
   readonly propertyIndex?: string | number;
@@ -24,7 +25,7 @@ export function accessorOf(node: Object3D, trackName: string): Accessor | undefi
 }
 
 export function propertyOf(accessor: Accessor): string {
-  return PropertyBinding.parseTrackName(accessor.path).propertyName;
+  return accessor.parsedPath.propertyName;
 }
 
 export function readValue(accessor: Accessor): number[] {

@@ -27,7 +27,7 @@ export class RestPose {
 
   /** Returns a property's rest value. The array is the same one, whichever path leads to the property. */
   of(accessor: Accessor): number[] {
-    const { propertyName, propertyIndex } = PropertyBinding.parseTrackName(accessor.path);
+    const { propertyName, propertyIndex } = accessor.parsedPath;
     const key = `${propertyName}[${accessor.propertyIndex ?? propertyIndex}]`;
     const values = this.#values.get(accessor.targetObject!) ?? new Map<string, number[]>();
     this.#values.set(accessor.targetObject!, values);

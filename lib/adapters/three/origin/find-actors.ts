@@ -1,8 +1,8 @@
 import { type Object3D, PropertyBinding } from 'three';
 import { castName, type MouthTrack } from '../../../core/index.js';
 import type { AnimationTrack, LookupTools, PropertyTrack, Timeline } from '../../../index.js';
-import type { IndexedScene } from '../animation/bind-animations.js';
 import { pathToRoot } from '../frozen-matrices.js';
+import type { IndexedScene } from '../indexed-scene.js';
 import { cameraIn } from '../lens.js';
 import { isObject3D, isWithin } from '../name-index.js';
 
