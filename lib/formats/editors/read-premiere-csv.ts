@@ -68,8 +68,8 @@ function findLayout(lines: readonly string[]): Layout | undefined {
   for (const [index, header] of lines.slice(0, MOST_TITLE_ROWS).entries()) {
     for (const delimiter of DELIMITERS) {
       const titles = header.split(delimiter).map((title) => unquote(title).toLowerCase());
-      const [name = -1, note = -1, start = -1, end = -1] = TITLES.map((title) => titles.indexOf(title));
-      if (name >= 0 && start >= 0) return { delimiter, header, name, note, start, end };
+      const [name = -1, note = -1, start = -1, end = -1, , type = -1] = TITLES.map((title) => titles.indexOf(title));
+      if ((name >= 0 || type >= 0) && start >= 0) return { delimiter, header, name, note, start, end };
       // A Reaper list may also have three timecodes in a row.
       const areTitles = !titles.some((title) => /\d|^(#|start)$/.test(title));
       const isTranslated = areTitles && titles.filter(Boolean).length === TITLES.length;

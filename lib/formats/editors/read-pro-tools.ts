@@ -92,10 +92,12 @@ function readEntries(rows: readonly Row[]): Entry[] {
     );
   const entries: Entry[] = [];
   for (const { line, cells } of body) {
-    if (ANY_TITLE.test(cells[0]!) || SESSION_NAME.test(cells[0]!)) break;
+    if (ANY_TITLE.test(cells[0]!)) break;
+    if (SESSION_NAME.test(cells[0]!))
+      refuse('A second session starts here. Save each session in a file of its own.', { line });
     const textOf = (title: string): string => cells[titles.indexOf(title)]?.trim() ?? '';
     const [number, location] = [textOf('#'), toCell(textOf('LOCATION'), line)];
-    if (/^-?\d/.test(location.text) || (/^\d+$/.test(number) && location.text !== '')) {
+    if (/^\d*$/.test(number) && location.text !== '') {
       const samples =
         /^samples$/i.test(textOf('UNITS')) && /^\d+$/.test(textOf('TIME REFERENCE'))
           ? Number(textOf('TIME REFERENCE'))

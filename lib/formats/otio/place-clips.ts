@@ -60,13 +60,18 @@ export function placeClips(
 
   function place(item: Item, outer: Place): void {
     const { kind, fields, range, children } = item;
-    const trackKind = kind === 'track' ? textAt(fields, 'kind')?.toLowerCase() : undefined;
+    const trackKind = kind === 'track' ? textAt(fields, 'kind')?.trim().toLowerCase() : undefined;
     // A nested timeline is on a video track and on an audio track, with all of its own tracks in both places.
     if (trackKind === 'video' && outer.isAudio) return;
-    if (trackKind && trackKind !== 'video' && trackKind !== 'audio')
-      return remarks.add(`A track of the kind ${quoteShort(trackKind)} is left out.`);
+    if (trackKind && trackKind !== 'video' && trackKind !== 'audio') {
+      remarks.add(`A track of the kind ${quoteShort(trackKind)} is left out.`);
+      return;
+    }
     if (trackKind === 'audio' && outer.trackName === undefined) audioTracks++;
-    if (fields.enabled === false) return remarks.add('A disabled clip or track is left out.');
+    if (fields.enabled === false) {
+      remarks.add('A disabled clip or track is left out.');
+      return;
+    }
     remarkOnEffects(item, remarks);
 
     /** The time on the timeline of the item's own time 0. */
@@ -119,7 +124,10 @@ export function placeClips(
 
   function placeClip(clip: Item, { at, from, to, isAudio, trackName = '', transitionIn, transitionOut }: Place): void {
     const path = mediaPathOf(clip.media, clip.name);
-    if (path === undefined) return remarks.add('A title, a generator or another clip with no media is left out.');
+    if (path === undefined) {
+      remarks.add('A title, a generator or another clip with no media is left out.');
+      return;
+    }
     const offset = offsetOf(clip, remarks);
     // Sound plays through the whole of a crossfade, as far as its media reaches.
     const [fadeIn, fadeOut] = isAudio ? [transitionIn, transitionOut] : [];

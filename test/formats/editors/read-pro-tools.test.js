@@ -38,7 +38,7 @@ test.each([
 
 test('the columns of track markers, and line breaks in names and comments, are understood', async () => {
   const rows = [
-    ['01:00:01:00', 48000, 'Samples', 'door\nopens', 'Markers', 'Ruler', ''],
+    ['01:00:01:00', 48000, 'Samples', 'door\nopens', '2nd ruler', 'Ruler', ''],
     [
       '01:00:02:00',
       96000,

@@ -16,6 +16,8 @@ import {
   withoutFileLength,
 } from '../../../formats/index.js';
 import { Cinematic } from '../document/open-and-compile.js';
+import { Failure } from '../failure.js';
+import { isSameFile } from '../files/compare-paths.js';
 import { readWhole } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
@@ -77,6 +79,8 @@ export async function mergeInto(
       cinematic.problems().filter(({ code }) => code === 'invalid');
     const known = new Set(errorsOf(before).map(({ file, path }) => String([file, path])));
     const after = await before.revised(text);
+    if (output === undefined && after.shots.inputs.some((shot) => isSameFile(shot, path)))
+      throw new Failure(`${path} is a shot of the import, and cannot contain itself. Merge into another document.`);
     await after.compile({});
     const added = errorsOf(after).filter(({ file, path }) => !known.has(String([file, path])));
     if (added.length > 0) {

@@ -55,7 +55,7 @@ export function addImportedTracks(state: DocumentState, tracks: readonly Fields[
   const written = at === 0 ? recordsAt(state.document, ['tracks']) : [];
   const missing = tracks.filter((track) => !findEqualTrack(track, written));
   if (missing.length === 0) return { document: state.document, remarks: [] };
-  const known = namesIn(state);
+  const known = new Set([...namesIn(state), ...namesInTracks(state.document.tracks)]);
   const named = withLineIds(missing, known);
   const taken = new Set([...known, ...namesInTracks(named)]);
   const { tracks: renamed } = reviseTimeNames({ tracks: named }, (name) =>
