@@ -13,7 +13,7 @@ const SECTIONS = {
   Start: ['install', 'recipes', 'glossary'],
   Guides: ['guides/dialogue', 'guides/slow-motion', 'guides/ab-capture'],
   Reference: [
-    ...['document', 'playing', 'dialogue', 'choices', 'saving', 'own-tracks'],
+    ...['document', 'playing', 'dialogue', 'shots', 'roles', 'choices', 'joining', 'saving', 'own-tracks'],
     ...['audio', 'slow-motion', 'space', 'rtpcs'],
     ...['studio', 'command', 'formats', 'audio-files', 'qa', 'testing'],
   ],

@@ -197,11 +197,18 @@ test("the manual's documents compile and fit the JSON Schema, which refuses what
   );
   const documents = examples('jsonc').map((text) => parse(text));
   expect(documents.length).toBeGreaterThan(1);
+  // A sample whose first line is a comment with its file's name may be a shot of another sample.
+  const named = examples('jsonc').flatMap((text, index) =>
+    Array.from(text.matchAll(/^\/\/ (\S+\.jsonc?)\n/g), ([, name]) => [name, documents[index]]),
+  );
+  const files = JSON.stringify(documents).match(/(?<=")[^"]*\.(ogg|wav)/g);
+  const options = {
+    documents: Object.fromEntries(named),
+    audioLengths: Object.fromEntries(files.map((src) => [src, 2])),
+  };
   for (const document of documents) {
     expect([fits(document), fits.errors]).toEqual([true, null]);
-    const files = JSON.stringify(document).match(/(?<=")[^"]*\.(ogg|wav)/g) ?? [];
-    const audioLengths = Object.fromEntries(files.map((src) => [src, 2]));
-    expect(compileTimeline(document, { audioLengths }).warnings).toEqual([]);
+    expect(compileTimeline(document, options).warnings).toEqual([]);
   }
   const faults = [
     { version: 2 },
