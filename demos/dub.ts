@@ -16,7 +16,7 @@ export async function openDub(file: File): Promise<Dub> {
   return { name: file.name, src: URL.createObjectURL(file) };
 }
 
-/** The document with a recording in place of its first line, in every language. */
+/** A shot with a recording in place of the film's first line, in every language. */
 export function withDub(script: CinematicDocument, { name, src }: Dub): CinematicDocument {
   const tracks = script.tracks?.map((track) => {
     if (track.type !== 'dialogue') return track;

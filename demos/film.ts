@@ -5,6 +5,8 @@ import { type Dub, withDub } from './dub.js';
 import { particleTrack } from './particles/particle-track.js';
 
 const DOCUMENT_URL = new URL('sync-test.jsonc', document.baseURI).href;
+/** The shot that has the first line, as the document names it. */
+const FIRST_SHOT = 'shots/briefing.jsonc';
 
 /** One version of the film. They all come from one document, so a snapshot of any fits every other. */
 export interface Version {
@@ -26,6 +28,6 @@ export async function editFilm(
 export async function loadFilm({ dub, ...languages }: Version): Promise<Timeline> {
   const options = { ...languages, trackTypes: [particleTrack] };
   if (!dub) return loadTimeline(DOCUMENT_URL, options);
-  const script = parse(await (await fetch(DOCUMENT_URL)).text()) as CinematicDocument;
-  return loadTimeline(withDub(script, dub), { ...options, baseUrl: DOCUMENT_URL });
+  const shot = parse(await (await fetch(new URL(FIRST_SHOT, DOCUMENT_URL))).text()) as CinematicDocument;
+  return loadTimeline(DOCUMENT_URL, { ...options, documents: { [FIRST_SHOT]: withDub(shot, dub) } });
 }

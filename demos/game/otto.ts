@@ -31,6 +31,7 @@ const ponder: Pose = {
   turn: { Head: [2, -26, -9], LeftArm: [-22, -10, 16], LeftElbow: [-100, 0, 0] },
   face: { droop: 0.25, skew: 0.24, smile: -0.1, gaze: -0.06 },
 };
+const pat = vary(ponder, { turn: { Head: [4, -34, -3], LeftElbow: [-128, 0, 0] }, face: { gaze: -0.12 } });
 const dreamLeft = vary(ponder, {
   turn: { Head: [-12, -42, 7] },
   face: { droop: 0.05, skew: 0, smile: 0, gaze: -0.13 },
@@ -74,6 +75,7 @@ const squint: Pose = {
 // prettier-ignore
 const CLIPS: Record<string, Key[]> = {
   Ponder: [[0, REST], [0.7, ponder, overshoot]],
+  Fidget: [[0, ponder], [0.8, pat], [1.1, ponder, accelerate], [1.6, ponder]],
   // One pass is as long as the range that repeats while he imagines.
   Imagine: [[0, dreamLeft], [1, dreamRight], [2, dreamLeft]],
   Seethe: [[0, ponder], [0.5, seethe]],
@@ -137,12 +139,12 @@ export function createOtto(parent: Object3D): Robot {
     return elbow;
   };
   const hand = addArm('Right', -0.82);
-  const mallet = addArm('Left', 0.82);
+  const mallet = joint(addArm('Left', 0.82), 'Mallet', [0, -0.55, 0]);
   for (const z of [-0.08, 0.08]) part(hand, block(0.17, 0.26, 0.09, 0.04), cream, [0, -0.52, z]);
-  part(mallet, new CylinderGeometry(0.07, 0.07, 0.4, 10), steel, [0, -0.55, 0]);
-  part(mallet, disc(0.28, 0.62), enamel('#e8452c'), [0, -0.92, 0]);
-  for (const z of [-0.34, 0.34]) part(mallet, disc(0.31, 0.14), chrome, [0, -0.92, z]);
-  part(mallet, disc(0.2, 0.86), steel, [0, -0.92, 0]);
+  part(mallet, new CylinderGeometry(0.07, 0.07, 0.4, 10), steel);
+  part(mallet, disc(0.28, 0.62), enamel('#e8452c'), [0, -0.37, 0]);
+  for (const z of [-0.34, 0.34]) part(mallet, disc(0.31, 0.14), chrome, [0, -0.37, z]);
+  part(mallet, disc(0.2, 0.86), steel, [0, -0.37, 0]);
 
   animate(root, REST, CLIPS);
   return {

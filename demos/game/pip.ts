@@ -27,6 +27,14 @@ const point: Pose = {
   shift: [0.12, 0.1, 0],
   face: { gaze: 0.1, droop: 0.12, skew: 0.12 },
 };
+const think: Pose = {
+  turn: { Body: [0, 20, 4], Head: [-10, -8, 10], RightArm: [-120, 0, 10], Antenna: [0, 0, 18] },
+  face: { gaze: -0.12, skew: 0.15, droop: 0.1, smile: 0.1 },
+};
+const thinkAgain = vary(think, {
+  turn: { Body: [0, 28, -4], Head: [-8, 10, -10], Antenna: [0, 0, -22] },
+  face: { gaze: 0.12, skew: -0.15 },
+});
 const wingsUp: Pose = {
   turn: { Body: [-5, 35, 7], Head: [-10, 5, 9], LeftArm: [0, 0, 125], RightArm: [0, 0, -125], Antenna: [0, 0, 15] },
   shift: [0, 0.04, 0],
@@ -72,6 +80,7 @@ const glare = vary(mourn, {
 const CLIPS: Record<string, Key[]> = {
   Wave: [[0, hello], [0.25, wave], [0.5, hello]],
   Point: [[0, REST], [0.5, point, overshoot], [1.1, vary(point, { turn: { LeftArm: [0, -20, 88] } })], [1.5, point, overshoot]],
+  Think: [[0, think], [1.2, thinkAgain], [2.4, think]],
   Flutter: [[0, wingsUp], [0.16, wingsDown], [0.4, wingsUp]],
   Panic: [[0, alarm], [0.13, flail], [0.26, alarm]],
   Blown: [[0, alarm], [0.9, blown, decelerate], [1.9, watch]],

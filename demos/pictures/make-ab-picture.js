@@ -25,6 +25,7 @@ async function photographOverlay(browser, url) {
   await overlay.getByRole('switch', { name: 'Stutter' }).click();
   await overlay.getByText(/^00:00:04/).waitFor();
   await page.keyboard.press('F8');
+  await page.locator('[data-choice=butterfly]').click();
   await overlay.getByText(/^00:00:08/).waitFor();
   await overlay.getByText(/^“/).waitFor();
   await overlay.screenshot({

@@ -6,9 +6,11 @@ import { withSteppedPage } from './stepped-page.js';
 const FPS = 16;
 /** The excerpt, in English running time: from Otto's threat to the dent in the moon. */
 const FROM = 14;
-const TO = 24.6;
+const TO = 31.1;
 /** The running time of the still, just after the impact. */
-const STILL = 19.8;
+const STILL = 26.3;
+/** The still's plot needs ten seconds of play, which start here in the first branch. */
+const LEAD_IN = 10.3;
 
 const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
 const position = async (page) => Number(await page.locator('#scrubber').inputValue());
@@ -37,7 +39,7 @@ async function filmExcerpt(page, step) {
 async function photographPage(page, step) {
   await step(0);
   await page.screenshot(); // waits for the shaders
-  await playFrom(page, STILL - 10.5);
+  await playFrom(page, LEAD_IN);
   await page.keyboard.press('s');
   await page.evaluate(async (until) => {
     const { document, stepTo, WebGL2RenderingContext } = globalThis;

@@ -34,6 +34,7 @@ export class Page {
 
   readonly #transport = new Transport();
   readonly #skip = element('skip') as HTMLButtonElement;
+  readonly #skipLine = element('skip-line') as HTMLButtonElement;
   readonly #faults: Faults;
   readonly #readout = new Readout();
   readonly #qa = new QaSwitch();
@@ -47,7 +48,9 @@ export class Page {
     watchSoundOptions(audio);
     element('no-webgl').hidden = hasPicture;
     this.#skip.addEventListener('click', () => this.#transport.skip());
+    this.#skipLine.addEventListener('click', () => this.#transport.skipLine());
     watchKeys(this.#transport, {
+      l: () => this.#skipLine.click(),
       n: () => this.#skip.click(),
       s: () => element('stutter').click(),
       b: () => element('bypass').click(),
@@ -65,7 +68,7 @@ export class Page {
   control(director: Director): void {
     for (const part of [this.#transport, this.#faults, this.#qa, this.#prompt, this.#menus, this.#slot])
       part.control(director);
-    this.#skip.disabled = false;
+    this.#skip.disabled = this.#skipLine.disabled = false;
     director.frame$.subscribe((frame) => this.#show(frame, director.timeline));
   }
 

@@ -7,7 +7,7 @@ const WORDING: Readonly<Record<string, readonly [reason: string, action: string]
   silence: ['The sound is waiting for you.', 'Cue the ding'],
 };
 
-/** The button, and the key, that let the story through a wait. */
+/** The button, and the key, that let the story through a wait. The subtitle overlay shows the question. */
 export class Prompt {
   readonly #button = element('go-on');
   #director: Director | undefined;
@@ -24,7 +24,7 @@ export class Prompt {
 
   control(director: Director): void {
     this.#director = director;
-    director.wait$.subscribe((wait) => this.#show(wait));
+    director.wait$.subscribe((wait) => this.#show(wait?.choices ? undefined : wait));
   }
 
   #goOn(): void {

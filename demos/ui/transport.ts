@@ -78,6 +78,9 @@ export class Transport {
     element('marks').replaceChildren(
       ...slowSpans(timeline).map(({ from, to }) => mark('slow', from, to, 'slow motion')),
       ...timeline.waits.map(({ at, end }) => mark('wait', timeline.runningTime(at), timeline.runningTime(end))),
+      ...timeline.waits
+        .flatMap(({ choices = [] }) => choices)
+        .map(({ name, goTo }) => mark('branch', timeline.runningTime(goTo), timeline.runningTime(goTo), name)),
       ...timeline.lines.map(({ speaker = '', at, end }) =>
         mark(`line ${speaker.toLowerCase()}`, timeline.runningTime(at), timeline.runningTime(end)),
       ),
@@ -95,10 +98,16 @@ export class Transport {
   }
 
   skip(): void {
-    // Only a play can be skipped, and the button should reach the ending from anywhere.
-    void this.#director?.play();
-    this.#director?.skip();
+    const director = this.#director;
+    // Only a play can be skipped, and the button should get further from anywhere, even from a question.
+    void director?.play();
+    if (director?.wait?.default) director.choose(director.wait.default);
+    director?.skip();
     this.#isCued = false;
+  }
+
+  skipLine(): void {
+    this.#director?.skipLine();
   }
 
   nudge(direction: 1 | -1): void {

@@ -9,6 +9,7 @@ import {
   record,
   serveDemos,
   shows,
+  skipToEnd,
   text,
   toggle,
   visit,
@@ -26,7 +27,10 @@ async function open(viewport, ...beforeLoad) {
 
 const FIRST_LINE = 'Pip Sync test, take… nine. One tiny tap on the bell, Otto.';
 /** The places of three lines among the scrubber's marks. */
-const [HATE, STOP, DING] = [4, 6, 8];
+const [HATE, STOP, DING] = [4, 8, 10];
+
+/** From here the film plays on into the hold, which repeats for as long as a test takes. */
+const AFTER_THE_QUESTION = 7.6;
 
 const scrubber = () => page.getByRole('slider', { name: 'Position' });
 const position = async () => Number(await scrubber().inputValue());
@@ -84,9 +88,9 @@ describe('with a picture', () => {
 
   test('it plays through the slow motion on the audio clock, and finds every target and file', async () => {
     const [scales, drivers, warnings] = [await record('time-scale'), await record('driver'), await record('warnings')];
-    await scrubTo(17.7);
+    await scrubTo(24.2);
     await button('Play').click();
-    await eventually(position).toBeGreaterThan(22.5);
+    await eventually(position).toBeGreaterThan(29);
     expect(await scales()).toContain('0.15×');
     await shows('time-scale', '1.00×');
     expect(await drivers()).not.toContain('bypass');
@@ -98,7 +102,7 @@ describe('with a picture', () => {
   });
 
   test('after a scrub it plays on to its end, and offers to play again', async () => {
-    await scrubTo(36.3);
+    await scrubTo(42.8);
     await shows('state', 'finished');
     await button('Play again').waitFor();
   });
@@ -110,8 +114,7 @@ describe('without WebGL', () => {
 
   afterEach(async () => {
     for (const name of ['Inject stutter', 'Bypass sync', 'Cut the audio']) await toggle(name).uncheck();
-    await button('Skip').click();
-    await shows('state', 'skipped');
+    await skipToEnd();
   });
 
   async function play() {
@@ -154,18 +157,22 @@ describe('without WebGL', () => {
     await page.mouse.move(x + width / 8, y + height / 2, { steps: 3 });
     await shows('state', 'paused');
     const heldAt = await position();
-    expect(heldAt).toBeCloseTo(37.3 / 8, 0);
+    expect(heldAt).toBeCloseTo(43.8 / 8, 0);
     await page.mouse.up();
     await eventually(position).toBeGreaterThan(heldAt);
   });
 
-  test('skip goes to the end', async () => {
+  test('skip stops at the question, and then goes to the end', async () => {
     await play();
+    await button('Skip').click();
+    await shows('state', 'waiting');
+    await reads('Otto Define “tiny”.');
     await button('Skip').click();
     await shows('time', await text('length'));
   });
 
   test('stutter costs no sync on the audio clock, and in bypass leaves the picture behind', async () => {
+    await scrubTo(AFTER_THE_QUESTION);
     await play();
     await toggle('Inject stutter').check();
     await eventually(() => page.locator('#plot-stalls').getAttribute('d')).not.toBe('');
@@ -180,6 +187,7 @@ describe('without WebGL', () => {
   });
 
   test('with the audio cut the picture goes on, across a pause too, until the sound rejoins it', async () => {
+    await scrubTo(AFTER_THE_QUESTION);
     await play();
     await toggle('Cut the audio').check();
     await shows('driver', 'fallback');
@@ -210,6 +218,10 @@ describe('without WebGL', () => {
       await page.keyboard.press(key);
       expect(await toggle(name).isChecked()).toBe(true);
     }
+    await page.keyboard.press('l');
+    await shows('time', '0:05.6');
+    await page.keyboard.press('n');
+    await shows('state', 'waiting');
     await page.keyboard.press('n');
     await shows('state', 'skipped');
   });
@@ -225,8 +237,8 @@ describe('without WebGL', () => {
     await drop(`${MARKUP_NAME}.wav`, wav(30));
     await reads(`Pip ${MARKUP_NAME}.wav`);
     await shows('sync', 'locked');
-    // 37.3 s, with 30 s in place of a line of 4.6 s.
-    expect(await text('length')).toBe('1:02.7');
+    // 43.8 s, with 30 s in place of a line of 4.6 s.
+    expect(await text('length')).toBe('1:09.2');
     expect(await text('warnings')).not.toContain('blob:');
     expect(await page.getByAltText('injected').count()).toBe(0);
   });
@@ -236,7 +248,7 @@ describe('without WebGL', () => {
     await chooser.setFiles({ name: 'take two.wav', mimeType: 'audio/wav', buffer: wav(2) });
     await shows('file-name', 'take two.wav');
     await shows('state', 'playing');
-    expect(await text('length')).toBe('0:34.7');
+    expect(await text('length')).toBe('0:41.2');
 
     await page.getByRole('link', { name: 'Reset' }).click();
     await button('Play with sound').waitFor();
@@ -248,7 +260,7 @@ describe('without WebGL', () => {
 describe('dialogue', () => {
   beforeAll(() => open({ width: 1280, height: 720 }, withoutWebGl, withMeter));
 
-  const lastsAsGerman = () => eventually(() => text('length')).toMatch(/^0:47\.[78]$/); // decoders differ by some ms
+  const lastsAsGerman = () => eventually(() => text('length')).toMatch(/^0:57\.[56]$/); // decoders differ by some ms
   const enough = () => button('That’s enough butterfly');
   const ding = () => button('Cue the ding');
 
@@ -260,15 +272,33 @@ describe('dialogue', () => {
     await menu('Subtitles').selectOption('العربية');
     await reads('أوتو نقرة صغيرة واحدة.', 'بيب أوتو؟ أوتو، انتظر!');
     expect(await subtitles().first().getAttribute('dir')).toBe('rtl');
-    expect([await text('length'), await text('state')]).toEqual(['0:37.3', 'idle']);
+    expect([await text('length'), await text('state')]).toEqual(['0:43.8', 'idle']);
     await menu('Subtitles').selectOption('Off');
     await reads();
     await menu('Subtitles').selectOption('As spoken');
     await reads('Otto One tiny tap.', 'Pip Otto? Otto, wait!');
   });
 
+  test('the question keeps its music, is asked with subtitles off and in German, and a key takes the second branch', async () => {
+    await scrubToMark('line', 1, 0.8);
+    await menu('Subtitles').selectOption('Off');
+    await button('Play').click();
+    await button('Imagine a butterfly.').waitFor();
+    expect(await page.locator('#go-on').isVisible()).toBe(false);
+    // All else that sounds here is the wind, which stays under 0.05.
+    await eventually(() => peakOver(0.3)).toBeGreaterThan(0.07);
+    await menu('Subtitles').selectOption('Deutsch');
+    await button('Stell dir einen Schmetterling vor.').focus();
+    await page.keyboard.press('2');
+    await reads('Pip Verlass dich einfach auf dein Fingerspitzengefühl.');
+    await button('Pause').click();
+    await scrubToMark('line', 5, 0.5);
+    await menu('Subtitles').selectOption('As spoken');
+    await reads('Pip Use your best judgement.');
+  });
+
   test('the hold repeats, with its notes, through a change of voices, until its button is pressed', async () => {
-    await scrubToMark('wait', 0, 0.8);
+    await scrubToMark('wait', 1, 0.8);
     const times = await record('time');
     await button('Play').click();
     await eventually(async () => (await times()).some((time, i, all) => i > 1 && time < all[i - 1])).toBe(true);
@@ -310,15 +340,15 @@ describe('dialogue', () => {
     expect(await button('Restore').isDisabled()).toBe(true);
     await button('Save').click();
     await page.reload();
-    await eventually(() => text('saved')).toMatch(/^Saved at 0:36\.[01]$/);
-    expect(await text('length')).toBe('0:37.3');
+    await eventually(() => text('saved')).toMatch(/^Saved at 0:45\.[89]$/);
+    expect(await text('length')).toBe('0:43.8');
     await button('Restore').click();
     await shows('state', 'waiting');
     await reads('Pip (lautlos) Müsste es jetzt nicht bimmeln?');
     expect(await menu('Voices').inputValue()).toBe('de');
 
     await page.keyboard.press('Enter');
-    await eventually(position).toBeGreaterThan(36.3);
+    await eventually(position).toBeGreaterThan(46.1);
     expect(await ding().isVisible()).toBe(false);
   });
 
@@ -337,7 +367,7 @@ describe('dialogue', () => {
     });
     await button('Restore').click();
     await eventually(() => text('warnings')).toContain('The snapshot cannot be restored');
-    expect(await position()).toBeGreaterThan(36.3);
+    expect(await position()).toBeGreaterThan(46.1);
   });
 
   test('the dialogue volume silences a voice, and leaves the rest', async () => {

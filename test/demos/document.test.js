@@ -1,13 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
-import { compileTimeline, Director } from 'twopop';
+import { compileTimeline, Director, followChoices } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { withDub } from '../../demos/dub.ts';
 import { particleTrack } from '../../demos/particles/particle-track.ts';
 import { placementEnd } from '../../lib/core/index.ts';
 
 const PUBLIC = new URL('../../demos/public/', import.meta.url);
-const script = parse(readFileSync(new URL('sync-test.jsonc', PUBLIC), 'utf8'));
+const read = (src) => parse(readFileSync(new URL(src, PUBLIC), 'utf8'));
+const script = read('sync-test.jsonc');
+const documents = Object.fromEntries(script.tracks[0].clips.map(({ src }) => [src, read(src)]));
 
 /** The granule position of the last page counts samples, and the first Vorbis header has their rate. */
 function oggSeconds(src) {
@@ -23,8 +25,8 @@ const audioLengths = Object.fromEntries(
     .map((src) => [src, oggSeconds(src)]),
 );
 
-const compile = (options, document = script) =>
-  compileTimeline(document, { audioLengths, trackTypes: [particleTrack], ...options });
+const compile = (options) =>
+  compileTimeline(script, { audioLengths, documents, trackTypes: [particleTrack], ...options });
 
 const MIMED = { en: '(mouthing) Where’s the ding?', de: '(lautlos) Müsste es jetzt nicht bimmeln?' };
 
@@ -34,7 +36,15 @@ function reckon(language) {
   const lines = {};
   const say = (id, at, length = file(id)) => (lines[id] = { at, end: at + length, length }).end;
   let end = say('slate', 1, file('take') + 0.3 + 1.5 * file('nine') + 0.35 + file('order'));
-  for (const [id, pause] of Object.entries({ define: 0.4, imagine: 0.3, busy: 0.5, hate: 2.7, tap: 0.6 }))
+  for (const [id, pause] of Object.entries({
+    define: 0.4,
+    imagine: 0.3,
+    busy: 0.5,
+    hate: 2.7,
+    judge: 0.5,
+    bigger: 0.5,
+    tap: 2,
+  }))
     end = say(id, end + pause);
   end = say('stop', end - 0.65);
   end = say('no', end + 0.25);
@@ -66,7 +76,7 @@ test.each(Object.keys(reckon('en')))('the line "%s" is at least 30 percent longe
 describe.each(['en', 'de'])('spoken in %s', (language) => {
   const timeline = compile({ language });
   const lines = reckon(language);
-  const { slate, define, imagine, busy, hate, tap, stop, no, ding, only, late } = lines;
+  const { slate, define, imagine, busy, hate, judge, bigger, tap, stop, no, ding, only, late } = lines;
   const impact = no.at + 0.08;
 
   test.each(['en', 'de', 'ar', 'ja'])(
@@ -95,10 +105,13 @@ describe.each(['en', 'de'])('spoken in %s', (language) => {
     expect(timeline.cuts.map(({ camera, at }) => [camera ?? 'game', at])).toEqual([
       ['TwoShot', near(slate.at - 1)],
       ['OnOtto', near(define.at - 0.2)],
-      ['OnPip', near(imagine.at - 0.1)],
+      ['TwoShot', near(define.at + 0.85 * define.length)],
+      ['OnPip', near(imagine.at - 0.3)],
       ['OnOtto', near(busy.at - 0.3)],
       ['OnOtto', near(hate.at - 0.4)],
-      ['LowAngle', near(tap.at - 0.3)],
+      ['OnPip', near(judge.at - 0.3)],
+      ['OnOtto', near(bigger.at - 0.3)],
+      ['LowAngle', near(tap.at - 1.4)],
       ['OnImpact', near(no.at - 0.12)],
       ['OnBell', near(no.end + 0.35)],
       ['Aftermath', near(ding.at - 0.5)],
@@ -136,8 +149,34 @@ describe.each(['en', 'de'])('spoken in %s', (language) => {
     expect(seekTo(impact + 0.001)).toHaveLength(420);
   });
 
+  test.each([
+    ['butterfly', ['imagine', 'busy', 'hate'], 1],
+    ['judgement', ['judge', 'bigger'], 1.45],
+  ])(
+    'the choice "%s" plays its own lines, joins the other at the swing, and leaves its own mallet',
+    (choice, own, size) => {
+      const bind = { 'Otto/Mallet': { scale: [9, 9, 9] } };
+      const director = new Director(timeline, { bind });
+      void director.play();
+      director.skip();
+      expect([director.wait.name, director.storyTime]).toEqual(['tiny', near(define.end)]);
+      director.choose(choice);
+      director.skip();
+      expect([director.state, bind['Otto/Mallet'].scale]).toEqual(['skipped', [size, size, size]]);
+      const ids = followChoices(timeline, [choice]).lines.map(({ id }) => id);
+      expect(ids).toEqual(['slate', 'define', ...own, 'tap', 'stop', 'no', 'ding', 'only', 'late']);
+    },
+  );
+
+  test.each(['butterfly', 'judgement'])('the theme is one clip from the start into the branch "%s"', (choice) => {
+    const { audio, lines: played } = followChoices(timeline, [choice]);
+    const { clips } = audio.find(({ name }) => name === 'theme');
+    expect(clips).toMatchObject([{ at: near(0.2), fadeOut: 0.8 }]);
+    expect(clips[0].at + clips[0].duration).toBeGreaterThan(played[2].end);
+  });
+
   test('the hold follows Otto’s announcement, and the wait for the ding follows the question', () => {
-    expect(timeline.waits).toEqual([
+    expect(timeline.waits.slice(1)).toEqual([
       { name: 'imagining', at: near(busy.end + 0.2), end: near(busy.end + 2.2) },
       { name: 'silence', at: near(ding.end), end: near(ding.end) },
     ]);
@@ -145,8 +184,11 @@ describe.each(['en', 'de'])('spoken in %s', (language) => {
 });
 
 test.each([0.05, 600])('a dub of %s s moves the impact by as much as it changes the first line', (seconds) => {
-  const dubbed = withDub(script, { name: 'mine.wav', src: 'mine.wav' });
-  const timeline = compile({ audioLengths: { ...audioLengths, 'mine.wav': seconds } }, dubbed);
+  const dubbed = withDub(documents['shots/briefing.jsonc'], { name: 'mine.wav', src: 'mine.wav' });
+  const timeline = compile({
+    audioLengths: { ...audioLengths, 'mine.wav': seconds },
+    documents: { ...documents, 'shots/briefing.jsonc': dubbed },
+  });
   const { slate, no } = reckon('en');
   expect(timeline.warnings).toEqual([]);
   expect(timeline.cues[0].at).toEqual(near(no.at + 0.08 + seconds - slate.length));
@@ -186,6 +228,7 @@ describe('the particle track', () => {
     const director = new Director(timeline, { bind: { Sparks: {} } });
     const messages = [];
     director.warning$.subscribe(({ message }) => messages.push(message));
+    director.seek(impact);
     void director.play();
     director.update(0);
     expect(messages).toContain('"Sparks" cannot show particles, so its track is left out.');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { button, eventually, page, serveDemos, toggle, visit, withoutWebGl } from './visitor.js';
+import { button, eventually, page, serveDemos, skipToEnd, toggle, visit, withoutWebGl } from './visitor.js';
 
 serveDemos();
 
@@ -108,7 +108,7 @@ describe('warnings leave the picture and the overlay when they stop being true',
     await button('Play').click();
     await toggle('Cut the audio').check();
     await bothSay('is suspended');
-    await button('Skip').click();
+    await skipToEnd();
     await neitherSays('is suspended');
   });
 });

@@ -60,6 +60,16 @@ export const text = (id) => page.locator(`#${id}`).textContent();
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 export const shows = (id, expected) => eventually(() => text(id)).toBe(expected);
 
+/** Presses Skip, which stops at the question if that lies ahead, until the film is over. */
+export async function skipToEnd() {
+  await eventually(async () => {
+    await button('Skip').click();
+    await page.evaluate(() => new Promise(globalThis.requestAnimationFrame));
+    return button('Play again').isVisible();
+  }).toBe(true);
+  await eventually(() => page.locator('aside #state').textContent()).toBe('skipped');
+}
+
 /** The page takes every value that an element shows, so that a slow test cannot miss a short one. */
 export async function record(id) {
   const seen = await page.locator(`#${id}`).evaluateHandle((element) => {

@@ -90,6 +90,7 @@ async function expectDemoToPlay(browser, root) {
   const warnings = new Set();
   const goOn = async () => {
     warnings.add(await site.text('#warnings'));
+    await site.click('[data-choice=butterfly]');
     if (await site.click('#go-on')) await site.keepScreenshot(`demo-wait-${++waits}`);
     return site.text('#state');
   };

@@ -87,6 +87,9 @@ div:where(.twopop-choice-list) {
   display: grid;
   grid-auto-rows: max-content;
   gap: 0.2em;
+  /* The scrolling would clip a focus ring that the page draws outside the buttons. */
+  margin: -4px;
+  padding: 4px;
   overflow-y: auto;
   overscroll-behavior: contain;
   scrollbar-color: currentColor transparent;
@@ -111,7 +114,7 @@ button:where(.twopop-choice) {
   cursor: pointer;
   user-select: none;
 }
-button:where(.twopop-choice:hover) {
+button:where(.twopop-choice:hover, .twopop-choice:focus) {
   border-color: var(--twopop-speaker-color, #ffd866);
 }
 button:where(.twopop-choice:focus) {
@@ -134,16 +137,18 @@ div:where(.twopop-time-left) {
   align-items: center;
   gap: 0.6em;
   padding: 0 0.9em;
+  direction: ltr;
   border-radius: 0.4em;
   background: var(--twopop-background, rgb(0 0 0 / 0.75));
   font-size: 0.8em;
   font-variant-numeric: tabular-nums;
 }
-div:where(.twopop-time-left)::after {
+div:where(.twopop-time-left)::before {
   content: '';
   flex: 1;
   border-top: 0.3em solid var(--twopop-speaker-color, #ffd866);
   scale: var(--twopop-time-left) 1;
+  transform-origin: left;
 }
 div:where(.twopop-description) {
   position: absolute;

@@ -158,7 +158,7 @@ test('a screen reader is told the question and its time limit, and the countdown
   await page.evaluate(() => void play.run(2.3, 10));
   const timer = page.getByRole('timer', { name: 'Time left' });
   expect(await timer.textContent()).toBe('3');
-  expect(await timer.evaluate((bar) => parseFloat(getComputedStyle(bar, '::after').scale))).toBeCloseTo(0.5, 1);
+  expect(await timer.evaluate((bar) => parseFloat(getComputedStyle(bar, '::before').scale))).toBeCloseTo(0.5, 1);
   await keepScreenshot('timed');
   await page.evaluate(() => void play.run(2.6, 10));
   expect([await taken(), await group().count(), await focused()]).toEqual([['no'], 0, 'pause']);

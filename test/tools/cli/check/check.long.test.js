@@ -15,23 +15,29 @@ test("the demo's film passes once its own track type is named", async () => {
 });
 
 test('whatever is put anywhere in a document, the answer is a report of problems at their lines', async () => {
-  const film = readFileSync(join(import.meta.dirname, '../../../../demos/public/sync-test.jsonc'), 'utf8');
+  const demo = join(import.meta.dirname, '../../../../demos/public');
+  const names = ['sync-test', 'shots/briefing', 'shots/butterfly', 'shots/swing', 'shots/aftermath'];
+  const films = names.map((name) => readFileSync(join(demo, `${name}.jsonc`), 'utf8'));
   const pathsIn = (value, path = []) =>
     value && typeof value === 'object'
       ? [path, ...Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key]))]
       : [path];
-  const paths = pathsIn(parse(film)).slice(1);
   const odd = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
     fc.constantFrom('__proto__', 1e308, -1, '1e9f', [], {}, undefined),
   );
-  const edit = fc.tuple(
-    fc.constantFrom(...paths),
-    odd,
-    fc.constantFrom(undefined, undefined, '__proto__', 'constructor', 'at'),
-  );
+  const editOf = (film) =>
+    fc.tuple(
+      fc.constantFrom(...pathsIn(parse(film)).slice(1)),
+      odd,
+      fc.constantFrom(undefined, undefined, '__proto__', 'constructor', 'at'),
+    );
   workIn({});
-  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), async (edits) => {
+  cpSync(join(demo, 'shots'), 'shots', { recursive: true });
+  const edited = films.map((film) =>
+    fc.tuple(fc.constant(film), fc.array(editOf(film), { minLength: 1, maxLength: 4 })),
+  );
+  const property = fc.asyncProperty(fc.oneof(...edited), async ([film, edits]) => {
     const document = parse(film);
     for (const [path, value, key = path.at(-1)] of edits) {
       const holder = path.slice(0, -1).reduce((part, step) => part?.[step], document);
