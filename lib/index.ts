@@ -16,6 +16,7 @@ export type { CueEvent } from './runtime/director/cue-cursor.js';
 export { Director } from './runtime/director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './runtime/director/frame.js';
 export type { DirectorOptions, PlayOptions } from './runtime/director/options.js';
+export type { Turn } from './runtime/director/play/play-queue.js';
 export type { ChoiceEvent } from './runtime/director/questions.js';
 export { followChoices } from './runtime/paths/path.js';
 export type { StoryRange } from './core/timeline/excerpt.js';

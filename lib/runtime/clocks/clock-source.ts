@@ -131,6 +131,13 @@ export interface Playback {
   join(runningTime: number, atMs: number): void;
   /** Replaces the playback that was passed to `open` as `before`, with no gap in the sound. */
   takeOver?(): void;
-  /** Ends the play, and frees what it holds. */
-  close(): void;
+  /**
+   * Is called in place of `play` while a play is queued. It holds the sound at `runningTime`, to start by itself when
+   * `other` comes to its end. With undefined, or with a playback that it cannot follow, it only holds the sound.
+   */
+  playAfter?(other: Playback | undefined, runningTime: number): void;
+  /** Is called when `other` of `playAfter` has finished. Returns whether the sound starts with no call of `play`. */
+  confirmStart?(): boolean;
+  /** Ends the play, and frees what it holds. With an `ending`, the sound of `carryOn` tracks may go on. */
+  close(ending?: 'finished' | 'skipped'): void;
 }

@@ -2,6 +2,7 @@
 import type { Timeline, Warning } from '../../core/index.js';
 import type { Outcome } from './frame.js';
 import type { DirectorOptions, PlayOptions } from './options.js';
+import type { Turn } from './play/play-queue.js';
 
 /** How a director behaves while a tool has control of it. If several tools give a setting, the latest one wins. */
 export interface ControlSettings {
@@ -19,6 +20,10 @@ export interface ControlSettings {
 export interface DirectorControl {
   /** Does what the director's `play()` does when no tool has replaced it. */
   play(options?: PlayOptions): Promise<Outcome>;
+  /** Begins a play as `play({ after })` does, but the play stays queued until {@link takeTurn}. A replay uses this. */
+  queue(options?: Pick<PlayOptions, 'choices'>): Promise<Outcome>;
+  /** Starts a queued play, as an observer's `onTurn` has reported it. */
+  takeTurn(turn: Turn): void;
   /** Stops the play, but leaves its promise open. The function that this returns resolves the promise. */
   interrupt(): (outcome: Outcome) => void;
   /**

@@ -4,10 +4,10 @@ import type { SyncState } from '../follower/follower.js';
 export type Outcome = 'finished' | 'skipped' | 'stopped';
 
 /**
- * `idle` before the first play, `loading` while the picture waits for sound to start or return, `waiting` while the
- * story stands still for the game, and the outcome after a play.
+ * `idle` before the first play, `queued` until the play given as `after` ends, `loading` while the picture waits for
+ * sound to start or return, `waiting` while the story stands still for the game, and the outcome after a play.
  */
-export type PlayState = 'idle' | 'loading' | 'playing' | 'waiting' | 'paused' | Outcome;
+export type PlayState = 'idle' | 'queued' | 'loading' | 'playing' | 'waiting' | 'paused' | Outcome;
 
 /** The clock that moves the picture. */
 export type Driver = 'audio' | 'fallback' | 'bypass';
@@ -18,7 +18,7 @@ export interface Frame {
   readonly storyTime: number;
   /**
    * The seconds that the game should step by. During a play it is the story time played through: never negative,
-   * without seeks, skips and the passes of a loop that were missed whole, and 0 while loading or paused. In a wait,
+   * without seeks, skips and the passes of a loop that were missed whole, and 0 while queued, loading or paused. In a wait,
    * and with no play, it is the frame's time times the time scale.
    */
   readonly delta: number;

@@ -5,6 +5,7 @@ import type { Path } from '../paths/path.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame, Outcome } from './frame.js';
+import type { Turn } from './play/play-queue.js';
 import type { ChoiceEvent } from './questions.js';
 
 /** A call of one of a director's methods, or an assignment to its `loop`, as data. */
@@ -18,6 +19,8 @@ export type DirectorCommand =
       readonly name: 'play';
       /** The choices that were given in advance, if any. */
       readonly choices?: readonly string[];
+      /** Set if the play waits for the end of another director's play. `onTurn` reports that end. */
+      readonly isQueued?: boolean;
     }
   | {
       /** The method. */
@@ -80,6 +83,8 @@ export interface DirectorObserver {
   onCommand?(command: DirectorCommand): void;
   /** A play has opened its sound, and has not started it yet. This happens again when a new timeline changes the sound. */
   onPlay?(playback: PlaybackInfo | undefined): void;
+  /** A queued play is about to start. If the play before it has finished, an update follows at once. */
+  onTurn?(turn: Turn): void;
   /** An update is about to start, with this timestamp. */
   onUpdate?(nowMs: number): void;
   /** The update has polled the clock source. */

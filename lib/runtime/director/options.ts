@@ -1,5 +1,6 @@
 import { checkFinite, SHORTEST_LOOP, type StoryRange } from '../../core/index.js';
 import type { ClockSource } from '../clocks/clock-source.js';
+import type { Frame, PlayState } from './frame.js';
 import type { TimeScale } from './time-scale.js';
 
 /** Settings for a {@link Director}. All are optional. */
@@ -29,6 +30,11 @@ export interface DirectorOptions {
 export interface PlayOptions {
   /** Answers the next questions in advance, in the order in which they come. The story does not stop at those. */
   readonly choices?: readonly string[] | undefined;
+  /**
+   * Another {@link Director}. This play starts on the sample and the frame at which that director's play ends, and is
+   * `queued` until then. If that play is already over, this one starts at once. During a play, `after` has no effect.
+   */
+  readonly after?: { readonly state: PlayState; update(nowMs: number): Frame } | undefined;
 }
 
 export function checkSeconds(seconds: number, name: string): number {

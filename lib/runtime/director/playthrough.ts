@@ -3,6 +3,7 @@ import { watchVisibility } from '../clocks/browser/visibility.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { MissingSound } from '../follower/missing-sound.js';
 import { Follower, type Tick } from '../follower/follower.js';
+import { HITCH_SECONDS } from '../follower/stall-watchdog.js';
 import type { Path } from '../paths/path.js';
 import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
@@ -10,6 +11,7 @@ import type { WritableFrame, Outcome, PlayState } from './frame.js';
 import type { DirectorObserver, PlayStatus } from './observer.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
+import type { Turn } from './play/play-queue.js';
 import type { Playhead } from './playhead.js';
 import type { Rtpcs } from './rtpcs.js';
 import { SoundPosition } from './sound-position.js';
@@ -41,6 +43,10 @@ export class Playthrough {
   follower!: Follower;
   /** Whether the picture has stopped holding its first frame. */
   hasStarted = false;
+  /** Whether the play waits for the end of another director's play. */
+  isQueued = false;
+  /** Once the story is at its end: the real seconds by which the last frame went past that end. */
+  secondsPastEnd = 0;
   readonly missingSound = new MissingSound();
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
@@ -66,6 +72,10 @@ export class Playthrough {
    */
   #heldWarnings: readonly Warning[] | undefined;
   #isClosed = false;
+  /** While the play is queued: the sound that its own sound starts after. */
+  #soundBefore: Playback | undefined;
+  /** How a queued play has started, until its first frame. */
+  #turn: Turn | undefined;
 
   constructor(
     /** A tool may change the director's options, but a play keeps those that it started with. */
@@ -89,6 +99,11 @@ export class Playthrough {
     return this.#pausedFor.size > 0;
   }
 
+  /** Whether the play is paused for any reason but a wait. */
+  get #isPausedByGame(): boolean {
+    return this.#pausedFor.size > Number(this.#pausedFor.has('wait'));
+  }
+
   get status(): PlayStatus {
     const { outcome, playback, follower } = this;
     const { target, ramp } = follower.dilationRamp;
@@ -98,22 +113,45 @@ export class Playthrough {
   }
 
   get state(): PlayState {
-    if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
+    if (this.isQueued) return this.#isPausedByGame ? 'paused' : 'queued';
+    if (this.isPaused) return this.#isPausedByGame ? 'paused' : 'waiting';
     if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';
     return this.playhead.isWaiting ? 'waiting' : 'playing';
   }
 
-  /** Starts the play. `onStateChange` is called when hiding or showing the page has paused or resumed it. */
-  start(onStateChange: () => void): void {
+  /**
+   * Starts the play. `soundBefore` is as in `scheduleAfter`. `onStateChange` is called when hiding or showing the page
+   * has paused or resumed the play.
+   */
+  start(soundBefore: Playback | undefined, onStateChange: () => void): void {
+    this.#soundBefore = soundBefore;
     this.clock.start();
     this.syncPlayback(false);
-    if (!this.isPaused) this.follower.play();
+    this.#playSound();
     if (!this.options.pauseWhenHidden) return;
     this.#unwatch = watchVisibility((isHidden) => {
       this.setPaused('hidden', isHidden);
       // The first call comes at once. It emits no state, because a handler could end the play before it has started.
       if (this.#unwatch) onStateChange();
     });
+  }
+
+  /** Sets the sound that a queued play starts after. It is undefined if the play before has none yet. */
+  scheduleAfter(soundBefore: Playback | undefined): void {
+    this.#soundBefore = soundBefore;
+    if (this.isQueued) this.#playSound();
+  }
+
+  /** Starts a queued play. */
+  takeTurn(turn: Turn): void {
+    this.#soundBefore = undefined;
+    this.isQueued = false;
+    this.#turn = this.isPaused ? undefined : turn;
+    this.clock.start();
+    if (turn.isSoundScheduled) return;
+    // The audio thread is ahead of the picture, so it may have started the sound just before a skip.
+    this.playback?.playAfter?.(undefined, this.follower.picture.runningTime);
+    this.#playSound();
   }
 
   /** Cancels the warning that `update()` has not been called. */
@@ -138,6 +176,9 @@ export class Playthrough {
     const tick = this.#tick;
     tick.atMs = nowMs;
     clock.take(tick);
+    const turn = this.#turn;
+    this.#turn = undefined;
+    if (turn) tick.seconds = turn.lateSeconds;
     tick.lead = this.options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
@@ -151,14 +192,26 @@ export class Playthrough {
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
-    if (follower.isLoading && !playhead.isAtEnd) return;
-    const { rewound } = playhead;
+    const headStart = turn ? this.#headStartOf(turn) : 0;
+    if (headStart > 0) follower.runningDelta = headStart / follower.liveDilation;
+    else if (follower.isLoading && !playhead.isAtEnd) return;
+    const { rewound, runningTime } = playhead;
     playhead.advance(follower);
+    const moved = playhead.runningTime - runningTime + playhead.rewound - rewound;
+    if (playhead.isAtEnd) this.secondsPastEnd = Math.max(0, follower.runningDelta - moved) * follower.liveDilation;
     frame.delta = playhead.played;
     if (playhead.isWaiting) frame.sync = 'locked';
     const canSeek = playback?.seeks !== false;
     const hasWrapped = playhead.wrapAtStop(!canSeek);
-    this.syncPlayback(hasWrapped ? canSeek : playhead.rewound !== rewound && playback?.wraps === false);
+    const hasJumped = hasWrapped ? canSeek : playhead.rewound !== rewound && playback?.wraps === false;
+    // After an ordinary frame the picture waits for the sound to catch up, so that none of the sound is lost.
+    this.syncPlayback(hasJumped || (canSeek && headStart > HITCH_SECONDS));
+  }
+
+  /** The real seconds that the first frame of a queued play shows ahead of sound that has only just been started. */
+  #headStartOf({ lateSeconds, isSoundScheduled }: Turn): number {
+    if (isSoundScheduled || !this.playback) return 0;
+    return this.options.waitForAudio ? Math.min(lateSeconds, HITCH_SECONDS) : lateSeconds;
   }
 
   /** The real seconds of this frame that count towards a wait's timeout. */
@@ -191,6 +244,7 @@ export class Playthrough {
     const pausesForWait = isWaiting && playback !== undefined && !playback.stops;
     // A clock source that was paused for a wait has run a little past it, so it is sent back on release.
     if (hasJumped || (!pausesForWait && this.#pausedFor.has('wait'))) this.follower.seek(crossfade);
+    if (hasJumped && this.isQueued) this.#playSound();
     if (pausesForWait !== this.#pausedFor.has('wait')) this.setPaused('wait', pausesForWait);
   }
 
@@ -213,7 +267,7 @@ export class Playthrough {
     this.syncPlayback(false);
     if (dilation.value !== 1 || dilation.target !== 1) this.follower.dilationRamp = dilation;
     if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
-    else if (!this.isPaused) this.follower.play();
+    else this.#playSound();
     if (!startsAfresh) this.playback?.takeOver?.();
   }
 
@@ -239,7 +293,9 @@ export class Playthrough {
     else this.#pausedFor.delete(reason);
     if (this.isPaused === wasPaused) return;
     this.#isUnderWay = false;
-    if (wasPaused) {
+    this.#turn = undefined;
+    if (this.isQueued) this.#playSound();
+    else if (wasPaused) {
       this.clock.resume();
       this.follower.play();
     } else {
@@ -249,13 +305,20 @@ export class Playthrough {
   }
 
   /** Forgets early releases, stops watching the page, closes the sound and releases the time scale. */
-  close(): void {
+  close(outcome: Outcome): void {
     this.playhead.waits.forgetReleasesBefore(Infinity);
     this.#isClosed = true;
     this.cancelReminder();
     this.#unwatch?.();
-    this.playback?.close();
+    this.playback?.close(outcome === 'stopped' || this.isQueued ? undefined : outcome);
     this.#lease.release();
+  }
+
+  /** Starts the sound unless the play is paused. The sound of a queued play is only made ready to start. */
+  #playSound(): void {
+    const { playback, follower, isPaused } = this;
+    if (this.isQueued) playback?.playAfter?.(isPaused ? undefined : this.#soundBefore, follower.picture.runningTime);
+    else if (!isPaused) follower.play();
   }
 
   #open(before?: Playback): void {

@@ -34,8 +34,8 @@ export class StoryFlow {
   publishWait(): void {
     const play = this.play();
     const { wait, path } = this.#playhead;
-    // A wait is not announced while the picture is held for the sound.
-    const isHeldBack = play?.state === 'loading' && !this.questions.isShown(wait);
+    // A wait is not announced while the play is queued, or while the picture is held for the sound.
+    const isHeldBack = play?.isQueued === true || (play?.state === 'loading' && !this.questions.isShown(wait));
     this.streams.wait.set(play && !isHeldBack ? this.questions.show(wait, path) : undefined);
   }
 

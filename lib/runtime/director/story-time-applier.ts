@@ -1,6 +1,7 @@
 import type { NumberBox, RtpcInputs, Warning } from '../../core/index.js';
 import type { Path } from '../paths/path.js';
 import { ScenePoser } from '../posing/scene-poser.js';
+import type { SpatialScene } from '../posing/spatial-scene.js';
 import type { EventStreams } from './event-streams.js';
 import type { Outcome } from './frame.js';
 import type { DirectorOptions } from './options.js';
@@ -11,6 +12,9 @@ import { Subtitles } from './subtitles.js';
 
 /** Updates everything that follows from the story time: the pose, the RTPCs, the time scale and the subtitles. */
 export class StoryTimeApplier {
+  /** While a play is queued, the scene belongs to the play before it, and is not posed. */
+  isQueued = false;
+
   readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
   readonly #warnOfScene = (warning: Warning): void => this.streams.warn(warning, 'scene');
   /** The path that `#poser` and `#subtitles` were made for. */
@@ -39,7 +43,8 @@ export class StoryTimeApplier {
   startPlay(): void {
     this.#lookups.clear();
     this.#followPath();
-    if (this.#poser.spatialScene) this.pose();
+    if (this.isQueued) this.#placeSounds(this.#poser.previewSounds(this.playhead.shown));
+    else if (this.#poser.spatialScene) this.pose();
     else this.#poser.previewShot(this.playhead.shown);
   }
 
@@ -63,9 +68,13 @@ export class StoryTimeApplier {
   /** Poses the scene, and tells the mixer where the sounds are. */
   pose(): void {
     this.#followPath();
+    if (this.isQueued) return;
     this.#isShowing = true;
     this.#poser.pose(this.playhead.shown);
-    const { spatialScene } = this.#poser;
+    this.#placeSounds(this.#poser.spatialScene);
+  }
+
+  #placeSounds(spatialScene: SpatialScene | undefined): void {
     if (spatialScene) this.director.options.audio?.place?.(this.director.playingId, spatialScene);
   }
 

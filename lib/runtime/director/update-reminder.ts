@@ -21,13 +21,16 @@ const NO_UPDATE: Warning = {
 };
 
 /**
- * Warns that the game is not calling `update`, after 3 s in which the page was visible and the play was not paused. The
- * returned function cancels that. The timer does not keep a Node process alive.
+ * Warns that the game is not calling `update`, after 3 s in which the page was visible and the play was not paused or
+ * queued. The returned function cancels that. The timer does not keep a Node process alive.
  */
-export function remindToUpdate(play: { readonly isPaused: boolean }, streams: EventStreams): () => void {
+export function remindToUpdate(
+  play: Readonly<Record<'isPaused' | 'isQueued', boolean>>,
+  streams: EventStreams,
+): () => void {
   let checks = 0;
   const timer = setInterval(() => {
-    checks = isPageHidden() || play.isPaused ? 0 : checks + 1;
+    checks = isPageHidden() || play.isPaused || play.isQueued ? 0 : checks + 1;
     if (checks < CHECKS_BEFORE_WARNING) return;
     clearInterval(timer);
     streams.warn(NO_UPDATE);

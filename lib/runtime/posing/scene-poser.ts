@@ -89,13 +89,27 @@ export class ScenePoser {
    * is put back at once, so the game may still add targets and change values. The game's own tracks are not run.
    */
   previewShot(storyTime: NumberBox): void {
-    const { timeline } = this;
-    if (timeline.cuts.length === 0 || !this.#stage.contents) return;
-    const posed = timeline.posed.filter(({ type }) => type === 'property');
-    const preview = new ScenePoser(timelineWith(timeline, { posed }), this.#stage, () => undefined);
-    preview.pose(storyTime);
+    if (this.timeline.cuts.length === 0 || !this.#stage.contents) return;
+    const preview = this.#posePreview(storyTime, undefined);
     this.#dropPreview = preview.holdShot();
     preview.release(true);
+  }
+
+  /** Finds where the sounds are at a story time, in the way that `previewShot` finds its view. There is no listener. */
+  previewSounds(storyTime: NumberBox): SpatialScene | undefined {
+    const { spatialScene } = this;
+    if (!spatialScene || !this.#stage.contents) return undefined;
+    this.#posePreview(storyTime, spatialScene).release(true);
+    spatialScene.listener.isKnown = false;
+    return spatialScene;
+  }
+
+  #posePreview(storyTime: NumberBox, spatialScene: SpatialScene | undefined): ScenePoser {
+    const posed = this.timeline.posed.filter(({ type }) => type === 'property');
+    const timeline = timelineWith(this.timeline, { posed });
+    const preview = new ScenePoser(timeline, this.#stage, () => undefined, { spatialScene });
+    preview.pose(storyTime);
+    return preview;
   }
 
   /** Keeps the present shot on the stage until the returned function is called. Call this before `release`. */
