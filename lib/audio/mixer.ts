@@ -10,6 +10,7 @@ import { filesToAnalyse } from './loading/analysis-cache.js';
 import { AudioCache } from './loading/audio-cache.js';
 import type { LoadOptions } from './loading/load-source.js';
 import { preload, type PreloadOptions, whenReady } from './loading/preload.js';
+import { type CarriedSound, CarriedSounds } from './playback/carried-sounds.js';
 import { DISPOSED, failedPlayback, unavailable } from './playback/failed-playback.js';
 import { MixerPlayback } from './playback/mixer-playback.js';
 import type { PlaybackPlan } from './playback/playback-plan.js';
@@ -42,6 +43,11 @@ export interface Mixer extends ClockSource {
   readonly output: GainNode;
   /** The player's choice of panning: true for headphones, false for speakers. With undefined, the document decides. */
   hrtf: boolean | undefined;
+  /**
+   * The sounds of `carryOn` tracks that have outlived their cinematics, by the name of the track. A sound is listed from
+   * the moment that its play finishes or is skipped, and until it is over.
+   */
+  readonly carriedSounds: ReadonlyMap<string, CarriedSound>;
   /** The controls of the tracks with this name. The output of the reverb zones is the stem `reverb`. */
   stem(name: string): StemControls;
   /**
@@ -85,6 +91,9 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
 export function createMixer(options: MixerOptions = {}): Mixer {
   const parts = createParts(options);
   const playbacks = new Map<number | undefined, MixerPlayback>();
+  const carried = new CarriedSounds();
+  // A counter would not do, because two copies of this package may share one audio thread.
+  const mixerKey = String(Math.random());
   let audioOffset = 0;
   let lastId = 0;
 
@@ -121,6 +130,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     get cache() {
       return requireParts().cache;
     },
+    carriedSounds: carried.handles,
     loadOptions: options,
     planOf: (playback) => (playback instanceof MixerPlayback ? playback.plan : undefined),
     place: (playingId, scene) => playbacks.get(playingId)?.settings.space?.place(scene as SpatialScene),
@@ -161,11 +171,26 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       const space = parts.graph.openSpace(timeline);
       const onClose = (): void => {
         playbacks.delete(id);
+        space?.releaseListener();
+      };
+      const onSilent = (): void => {
         space?.close();
         hold.release();
       };
       const params = findParams(timeline, options.audioParams ?? {}, warn);
-      const settings = { ...parts, id, timeline, runningTime, mixer, space, files: hold.files, params, warn, onClose };
+      const shared = { ...parts, mixer, carried, keys: { mixer: mixerKey, play: `${mixerKey}/${id}` } };
+      const settings = {
+        ...shared,
+        id,
+        timeline,
+        runningTime,
+        space,
+        files: hold.files,
+        params,
+        warn,
+        onClose,
+        onSilent,
+      };
       const playback = new MixerPlayback(settings, playbacks.get(before?.id));
       playbacks.set(id, playback);
       return playback;
@@ -174,6 +199,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     dispose() {
       if (!parts || isDisposed()) return;
       for (const playback of playbacks.values()) playback.close();
+      carried.dispose();
       parts.cache.dispose();
       parts.device.dispose();
       const idle = parts.graph.dispose();

@@ -10,6 +10,7 @@ export type { AudioLoader, LoadedAudio, LoadOptions } from './loading/load-sourc
 export { loadTimeline, type LoadTimelineOptions } from './loading/load-timeline.js';
 export { mediaClock } from './media-element/media-clock.js';
 export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
+export type { CarriedSound } from './playback/carried-sounds.js';
 export type { PreloadOptions } from './loading/preload.js';
 export { renderAudio, type RenderAudioOptions } from './offline/render-audio.js';
 export type { StreamOptions } from './streaming/stream.js';

@@ -18,6 +18,7 @@ import {
 } from '../../runtime/index.js';
 import { WorkletClient } from '../worklet/worklet-client.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
+import { JoinedSound } from './joined-sound.js';
 import { PlaybackLoader } from './playback-loader.js';
 import type { PlaybackPlan } from './playback-plan.js';
 import type { PlaybackSettings } from './playback-settings.js';
@@ -54,6 +55,7 @@ export class MixerPlayback implements Playback {
 
   readonly #worklet: WorkletClient;
   readonly #loader: PlaybackLoader;
+  readonly #joined: JoinedSound;
   /**
    * The epochs (sequence numbers) of the last seek and of the last play command. A transport segment with a lower epoch
    * started before that command.
@@ -92,9 +94,11 @@ export class MixerPlayback implements Playback {
     this.#timeline = timeline;
     this.#runningTime = runningTime;
     this.#worklet = new WorkletClient(settings, before && before.#worklet.handOver());
+    this.#joined = new JoinedSound(settings, this.#worklet);
     if (before) {
       [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
       before.#release();
+      before.settings.onSilent();
     }
     this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime });
     this.#loader = new PlaybackLoader(settings, this.#worklet);
@@ -133,7 +137,9 @@ export class MixerPlayback implements Playback {
     this.#polledNowMs = nowMs;
     if (heard === undefined || !this.#isHeard(segment)) return undefined;
 
-    const unwrapped = transport.unwrappedTime(segment, contextTime);
+    const unwrapped = transport.isQueued
+      ? this.#joined.expectedTime(segment, contextTime)
+      : transport.unwrappedTime(segment, contextTime);
     const rewound = rewoundBy(segment.loop, unwrapped);
     this.#isAtWait = unwrapped === segment.stop;
     this.rewound = segment.rewound + rewound;
@@ -185,6 +191,24 @@ export class MixerPlayback implements Playback {
     this.settings.device.session?.setPlaying(this, true);
     this.settings.device.wake();
     if (!this.#isDetached) this.#playEpoch = this.#worklet.send({ kind: 'play' });
+    this.#startLoader();
+  }
+
+  playAfter(other: Playback | undefined, runningTime: number): void {
+    if (this.#isClosed) return;
+    this.#silence();
+    this.seek(runningTime);
+    this.#joined.follow(other instanceof MixerPlayback ? other.#joined : undefined, runningTime);
+    this.#startLoader();
+  }
+
+  confirmStart(): boolean {
+    const isScheduled = !this.#isClosed && this.#joined.confirmStart();
+    if (isScheduled) this.settings.device.session?.setPlaying(this, true);
+    return isScheduled;
+  }
+
+  #startLoader(): void {
     const { map } = this.#timeline;
     const from = map.storyTime(this.#runningTime);
     this.#loader.start(this.#hasLiveDilation || map.isDilated(from, from + ANALYSIS_HORIZON_SECONDS));
@@ -241,9 +265,9 @@ export class MixerPlayback implements Playback {
     this.#worklet.dropEarlier();
   }
 
-  close(): void {
+  close(ending?: 'finished' | 'skipped'): void {
     if (this.#isClosed) return;
-    this.#worklet.close(!this.settings.device.isStopped);
+    this.#joined.close(ending);
     this.#release();
   }
 

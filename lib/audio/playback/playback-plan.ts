@@ -138,7 +138,7 @@ export class PlaybackPlan {
    * `announce`.
    */
   record(command: Command | undefined, contextTime: number): number {
-    if (command?.kind === 'rtpc') return Infinity;
+    if (command?.kind === 'rtpc' || command?.kind === 'follow') return Infinity;
     const expected = command && interrupts(command) ? this.#expected.shift()! : Infinity;
     const changedFrom = Math.min(expected, contextTime + this.latency);
     const { segment } = this.transport;
@@ -236,6 +236,7 @@ export class PlaybackPlan {
   }
 }
 
-function interrupts({ kind }: Command): boolean {
-  return kind === 'pause' || kind === 'seek' || kind === 'cut';
+/** Whether a command of the page's interrupts play. The plan expects each of those until it is confirmed. */
+function interrupts({ kind, isAutomatic }: Command): boolean {
+  return !isAutomatic && (kind === 'pause' || kind === 'seek' || kind === 'cut');
 }

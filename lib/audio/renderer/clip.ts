@@ -46,6 +46,8 @@ export class Clip {
   start = 0;
   end = 0;
   readonly channelCount: number;
+  /** Set while an earlier play's sound of the same file is heard in place of this clip. */
+  isMuted = false;
   /** Whether the story ends the clip, and not the end of its sound: it loops, or a cut or a jump cuts it off. */
   readonly endsWithStory: boolean;
 
@@ -151,7 +153,7 @@ export class Clip {
     const scratch = this.#scratch;
     const from = Math.max(start, this.start);
     const frames = Math.max(0, Math.min(start + count, this.end) - from) | 0;
-    if (frames === 0) return;
+    if (frames === 0 || this.isMuted) return;
     this.#read(from, frames, scratch);
     if (from < this.start + this.#fadeIn || from + frames > this.end - this.#fadeOut) this.#fade(from, frames, scratch);
 
@@ -166,7 +168,7 @@ export class Clip {
 
   /** The fast path of `addTo`. If the clip covers the frames with no gain or fade, fills `out` and returns true. */
   fill(start: number, count: number, out: readonly Float32Array[]): boolean {
-    const isPlain = this.#gain === 1 && out.length === this.channelCount;
+    const isPlain = this.#gain === 1 && !this.isMuted && out.length === this.channelCount;
     if (!isPlain || start < this.start + this.#fadeIn || start + count > this.end - this.#fadeOut) return false;
     this.#read(start, count, out);
     return true;

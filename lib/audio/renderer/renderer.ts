@@ -38,14 +38,18 @@ export class Renderer {
   readonly pageLoader: PageLoader;
   readonly files: Map<string, SoundFile>;
   readonly controls: RtpcControls;
+  /** Set from the frame at which the timeline ends or is skipped. The stems then fade out, and only `carried` goes on. */
+  hasEnded = false;
+  /** The sound of the `carryOn` tracks after the end. It is mixed into the stems' outputs before the RTPCs apply. */
+  carried: { addTo(frame: number, outputs: readonly (readonly Float32Array[])[]): void } | undefined;
 
-  readonly #transport: Transport;
-  readonly #stems: Stem[];
+  readonly transport: Transport;
+  readonly stems: Stem[];
   readonly #links: StretchLinks;
-  #score: Score;
+  score: Score;
   #map: TimeMap;
   readonly #time = new NumberBox();
-  #runningDuration: number;
+  runningDuration: number;
   /** The transport segment that the stems are playing from. Undefined while they are stopped. */
   #sounding: TransportSegment | undefined;
   #nextFrame = 0;
@@ -57,22 +61,22 @@ export class Renderer {
    */
   constructor(
     soundtrack: Soundtrack,
-    private readonly sampleRate: number,
+    readonly sampleRate: number,
     state?: TransportState,
     before?: Renderer,
   ) {
     const { duration, stems, rtpcs, params, sources, playable = filesPlayedBy(stems) } = soundtrack;
-    this.#score = soundtrack;
-    this.#transport = new Transport(state);
+    this.score = soundtrack;
+    this.transport = new Transport(state);
     this.#map = new TimeMap(soundtrack.segments);
     this.controls = new RtpcControls(rtpcs, params, stems.length, sampleRate);
-    this.#runningDuration = this.#map.runningTime(duration);
+    this.runningDuration = this.#map.runningTime(duration);
     this.files = new Map(before && [...before.files].filter(([src, { requests }]) => requests ?? playable.has(src)));
     for (const [src, source] of sources) this.files.set(src, new SoundFile(source));
-    this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
-    if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
+    this.stems = before ? before.stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
+    if (before) this.stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
     this.#links = new StretchLinks(stems.length, sampleRate);
-    this.pageLoader = new PageLoader(this.#transport, this.#stems, sampleRate);
+    this.pageLoader = new PageLoader(this.transport, this.stems, sampleRate);
     for (const { requests } of this.files.values()) if (requests) this.pageLoader.add(requests);
     this.#findOpenings();
   }
@@ -82,8 +86,8 @@ export class Renderer {
     const file = new SoundFile(source);
     this.files.set(src, file);
     if (file.requests) this.pageLoader.add(file.requests);
-    this.#stems.forEach((stem, index) => {
-      if (!this.#score.stems[index]!.clips.some((clip) => clip.src === src)) return;
+    this.stems.forEach((stem, index) => {
+      if (!this.score.stems[index]!.clips.some((clip) => clip.src === src)) return;
       this.#updateClips(index);
       // A stem that has to start again, for a clip that is due, must not stop the others while its stream buffers.
       if (file.requests && !stem.isSounding) stem.isCatchingUp = true;
@@ -94,11 +98,11 @@ export class Renderer {
   /** Changes to another path. On a longer one, the sound goes on. For any other, apply a seek before the next block. */
   setPath(change: ScoreChange): void {
     if (!change.isLonger) this.#release();
-    this.#score = withChange(this.#score, change);
+    this.score = withChange(this.score, change);
     this.#map = new TimeMap(change.segments);
-    this.#runningDuration = this.#map.runningTime(change.duration);
+    this.runningDuration = this.#map.runningTime(change.duration);
     this.controls.setPath(change.rtpcs);
-    this.#stems.forEach((stem, index) => {
+    this.stems.forEach((stem, index) => {
       stem.layout.setMap(this.#map);
       this.#updateClips(index);
     });
@@ -112,36 +116,36 @@ export class Renderer {
 
   /** Whether nothing is playing, and no fade is left. */
   get isSilent(): boolean {
-    return this.#stems.every((stem) => stem.isSilent);
+    return this.stems.every((stem) => stem.isSilent);
   }
 
   /** Applies a command at the first frame from `frame` on that no player has computed. Returns its context time. */
   apply(command: Command, frame: number): number {
     let effective = frame;
     const endsWait =
-      command.kind === 'loop' && this.#sounding === this.#transport.segment && this.#framesUntilStop(frame) === 0;
+      command.kind === 'loop' && this.#sounding === this.transport.segment && this.#framesUntilStop(frame) === 0;
     if (command.kind === 'rtpc') this.controls.set(command.index, command.value);
     else if (command.kind === 'dilate') {
-      for (const stem of this.#stems) effective = Math.max(effective, frame + stem.lookahead);
+      for (const stem of this.stems) effective = Math.max(effective, frame + stem.lookahead);
       effective = this.#lastDilationFrame = Math.max(effective, this.#lastDilationFrame);
       this.#links.hurry();
     } else if (command.kind === 'seek') this.#crossfade(Math.round((command.crossfade ?? 0) * this.sampleRate));
     // After a new loop, `render` starts the stems again. Until then they sound, so that a skip can fade them out slowly.
-    else if (command.kind !== 'loop') this.#release();
-    if (command.kind === 'cut') for (const stem of this.#stems) stem.cut();
-    this.#transport.apply(command, effective / this.sampleRate);
+    else if (command.kind !== 'loop' && command.kind !== 'follow') this.#release();
+    if (command.kind === 'cut') for (const stem of this.stems) stem.cut();
+    this.transport.apply(command, effective / this.sampleRate);
     if (command.kind === 'seek') {
       const isSkip = command.crossfade !== undefined;
-      for (const stem of this.#stems) {
+      for (const stem of this.stems) {
         stem.seek(isSkip);
         // The transport must not stop while a stream buffers, if the picture or some sound is running already.
         stem.isCatchingUp = (isSkip || command.asOf !== undefined) && stem.layout.prefetch !== undefined;
       }
     }
     if (endsWait) {
-      this.#sounding = this.#transport.segment;
+      this.#sounding = this.transport.segment;
       // The stems are not restarted, so sound that has played through the wait continues without a break.
-      for (const stem of this.#stems) stem.layout.positions.follow(this.#sounding);
+      for (const stem of this.stems) stem.layout.positions.follow(this.#sounding);
     }
     this.pageLoader.refresh();
     return effective / this.sampleRate;
@@ -150,16 +154,16 @@ export class Renderer {
   /** Overwrites one block of each stem's output. If the device skipped frames, play continues at the right position. */
   render(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
-    const { segment } = this.#transport;
+    const { segment } = this.transport;
     const untilStop = this.#framesUntilStop(frame);
     time.value = frame / this.sampleRate;
-    const runningTime = (time.value = Math.min(segment.stop, this.#transport.toUnwrappedTime(segment, time).value));
+    const runningTime = (time.value = Math.min(segment.stop, this.transport.toUnwrappedTime(segment, time).value));
     const hasLoopOrWait = segment.loop !== undefined || segment.stop < Infinity;
-    const sounds = segment.playing && (hasLoopOrWait || runningTime < this.#runningDuration);
+    const sounds = segment.playing && !this.hasEnded && (hasLoopOrWait || runningTime < this.runningDuration);
     if (!sounds || (this.#sounding && (frame !== this.#nextFrame || segment !== this.#sounding))) this.#release();
     if (sounds) this.#sounding = segment;
-    for (let index = 0; index < this.#stems.length; index++) {
-      const stem = this.#stems[index]!;
+    for (let index = 0; index < this.stems.length; index++) {
+      const stem = this.stems[index]!;
       const plays = stem.playsFor(untilStop) && sounds;
       if (plays && !stem.isSounding && !stem.isCatchingUp) {
         stem.start(segment, frame, runningTime > EPSILON);
@@ -167,15 +171,17 @@ export class Renderer {
       } else if (!stem.isSounding) this.#links.set(index, undefined);
     }
     this.#links.update(frame);
-    for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(frame, outputs[index]!);
-    if (!this.controls.isEmpty) this.#applyControls(frame, outputs);
+    for (let index = 0; index < this.stems.length; index++) this.stems[index]!.render(frame, outputs[index]!);
+    this.carried?.addTo(frame, outputs);
+    if (!this.controls.isEmpty && this.hasEnded) this.#applyLastControls(outputs);
+    else if (!this.controls.isEmpty) this.#applyControls(frame, outputs);
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }
 
   /** Applies the RTPCs to one block. `#time` must hold the block's running time, not yet wrapped into the loop. */
   #applyControls(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
-    const { segment, live } = this.#transport;
+    const { segment, live } = this.transport;
     const { moment } = this.controls;
     const isWaiting =
       time.value === segment.stop || (segment.loop?.isQuiet === true && time.value >= segment.loop.from);
@@ -189,24 +195,33 @@ export class Renderer {
     this.controls.apply(outputs, isWaiting);
   }
 
+  /** Applies the RTPCs as they are at the end of the timeline, but with no dilation and no ducking. */
+  #applyLastControls(outputs: readonly (readonly Float32Array[])[]): void {
+    const { moment } = this.controls;
+    moment.storyTime = this.score.duration;
+    moment.shownTime = moment.storyTime - JUST_BEFORE;
+    moment.dilation = 1;
+    this.controls.apply(outputs, true);
+  }
+
   #framesUntilStop(frame: number): number {
-    const { segment } = this.#transport;
+    const { segment } = this.transport;
     if (!segment.playing || segment.stop === Infinity) return FAR_FRAMES;
     this.#time.value = segment.stop;
-    const stopFrame = Math.round(this.#transport.toContextTime(segment, this.#time).value * this.sampleRate);
+    const stopFrame = Math.round(this.transport.toContextTime(segment, this.#time).value * this.sampleRate);
     return Math.max(0, Math.min(FAR_FRAMES, stopFrame - frame)) | 0;
   }
 
   #placeClips(index: number, before?: readonly Clip[]): Clip[] {
-    return placeClips(this.#score, index, this.files, this.#map, this.sampleRate, before);
+    return placeClips(this.score, index, this.files, this.#map, this.sampleRate, before);
   }
 
   #layOut(index: number, clips: readonly Clip[] = this.#placeClips(index)): StemLayout {
-    return new StemLayout(clips, this.#score.stems, index, this.#transport, this.#map, this.sampleRate);
+    return new StemLayout(clips, this.score.stems, index, this.transport, this.#map, this.sampleRate);
   }
 
   #updateClips(index: number): void {
-    const stem = this.#stems[index]!;
+    const stem = this.stems[index]!;
     const before = stem.layout.clips;
     const clips = this.#placeClips(index, before);
     if (clips.length === before.length && clips.every((clip, place) => clip === before[place])) return;
@@ -215,7 +230,7 @@ export class Renderer {
   }
 
   #findOpenings(): void {
-    this.pageLoader.openings = (this.#score.openings ?? []).flatMap(({ src, from, to }) => {
+    this.pageLoader.openings = (this.score.openings ?? []).flatMap(({ src, from, to }) => {
       const { requests: stream, sampleRate = 0 } = this.files.get(src) ?? {};
       return stream ? { stream, from: Math.floor(from * sampleRate), to: Math.ceil(to * sampleRate) } : [];
     });
@@ -224,7 +239,7 @@ export class Renderer {
 
   /** Stops the stems for a seek. Those that follow story time fade out over `frames`, if that is longer than usual. */
   #crossfade(frames: number): void {
-    this.#stems.forEach((stem, index) => {
+    this.stems.forEach((stem, index) => {
       const { stopsAtWaits, clips } = stem.layout;
       const isSlow = stopsAtWaits && stem.isSounding && frames > declickFrames(this.sampleRate);
       if (isSlow) stem.crossfadeTo(this.#layOut(index, clips), frames);
@@ -235,6 +250,6 @@ export class Renderer {
 
   #release(): void {
     this.#sounding = undefined;
-    for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.release();
+    for (let index = 0; index < this.stems.length; index++) this.stems[index]!.release();
   }
 }

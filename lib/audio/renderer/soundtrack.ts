@@ -1,5 +1,6 @@
 import type {
   AudioClip,
+  AudioTrack,
   CompiledRtpc,
   CompiledStem,
   DilationSegment,
@@ -35,12 +36,17 @@ export interface FilePart {
   readonly to: number;
 }
 
+/** A stem as the audio thread has it. Sound that carries on finds its way into another play by `name`. */
+export interface ScoreStem extends CompiledStem, Pick<AudioTrack, 'name'> {
+  readonly duck?: AudioTrack['duck'];
+}
+
 /** What plays when: the part of a soundtrack that depends on the path through the timeline's branches. */
 export interface Score {
   /** In seconds of the path's time. */
   readonly duration: number;
   readonly segments: readonly DilationSegment[];
-  readonly stems: readonly CompiledStem[];
+  readonly stems: readonly ScoreStem[];
   readonly rtpcs: readonly CompiledRtpc[];
   /** What the answers to the question at the end of the path would play first. */
   readonly openings?: readonly FilePart[];
@@ -58,10 +64,12 @@ export interface Soundtrack extends Score {
 
 /** What the renderer needs of a timeline, with no files and no AudioParams yet. */
 export function toSoundtrack({ duration, map, rtpcs }: Timeline, tracks: Timeline['audio']): Soundtrack {
-  const stems = tracks.map(({ content, mode, carryOn, clips }) => ({
+  const stems = tracks.map(({ name, content, mode, carryOn, duck, clips }) => ({
+    name,
     content,
     mode,
     carryOn,
+    duck,
     clips: clips.map(toRenderedClip),
   }));
   return { duration, segments: map.segments, stems, rtpcs, params: [], sources: new Map() };

@@ -17,6 +17,8 @@ export class Stem {
   /** True while play continues without this stem, until its streams have buffered enough. */
   isCatchingUp = false;
   isSounding = false;
+  /** Makes the next start fade in, even at the beginning of the timeline. */
+  fadesInAtStart = false;
   /** The layout that is still fading out after a skip with a long crossfade. */
   leaving: StemLayout | undefined;
 
@@ -102,8 +104,9 @@ export class Stem {
     this.layout.positions.follow(segment);
     this.layout.player.start(frame, this.#pausedAt);
     this.#fadeInFrames = Math.max(this.#fadeFrames, this.#crossfadeLeft);
-    this.#fadedIn = fadesIn && (!this.#isWaiting || this.#isMidClip(frame)) ? 0 : this.#fadeInFrames;
-    this.#isWaiting = false;
+    this.#fadedIn =
+      (fadesIn || this.fadesInAtStart) && (!this.#isWaiting || this.#isMidClip(frame)) ? 0 : this.#fadeInFrames;
+    this.#isWaiting = this.fadesInAtStart = false;
     this.isSounding = true;
   }
 

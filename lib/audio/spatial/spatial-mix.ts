@@ -41,9 +41,12 @@ export class SpatialMix {
       this.#emitters[index]?.place(spatialScene, index, gameListener);
   }
 
-  /** Releases the listener at once. The nodes stay for a moment, because the play's last sound is still fading. */
-  close(): void {
+  releaseListener(): void {
     if (this.#spatialScene) this.listener.release(this.#spatialScene.listener);
+  }
+
+  /** Frees the nodes. They stay for a moment, because the play's last sound is still fading. */
+  close(): void {
     setTimeout(() => [...this.#emitters, ...this.reverbs].forEach((part) => part?.close()), FADE_MS);
   }
 }

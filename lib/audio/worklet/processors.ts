@@ -7,7 +7,10 @@ export interface Processor {
   process(currentFrame: number, inputs: Float32Array[][], outputs: Float32Array[][]): boolean;
 }
 
-/** The processors of the audio thread, by the name that a worklet node asks for. */
+/**
+ * The processors of the audio thread, by the name that a worklet node asks for. A host that runs several audio threads in one
+ * realm passes an object that stands for each `thread`.
+ */
 export const PROCESSORS: Readonly<
-  Record<string, new (port: MessagePort, sampleRate: number, options: unknown) => Processor>
+  Record<string, new (port: MessagePort, sampleRate: number, options: unknown, thread?: object) => Processor>
 > = { [MIXER_PROCESSOR]: MixerProcessor, [LIMITER_PROCESSOR]: LimiterProcessor };

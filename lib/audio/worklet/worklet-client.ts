@@ -9,6 +9,7 @@ import { changeBetween, type ScoreChange } from '../renderer/score-change.js';
 import { type Analysis, filesPlayedBy, type Score, sourceOf, toSoundtrack } from '../renderer/soundtrack.js';
 import { type Feed, isStream, type Stream } from '../streaming/stream.js';
 import {
+  type Ending,
   MAX_RESTARTS,
   MIXER_PROCESSOR,
   type Report,
@@ -23,6 +24,8 @@ export class WorkletClient {
   readonly plan: PlaybackPlan;
   /** Set when the worklet has failed permanently. */
   failure: Warning | undefined;
+  /** Is told which `carryOn` tracks still sound after `close`, and undefined when the node is gone. */
+  onCarried: ((names: readonly string[] | undefined) => void) | undefined;
 
   /** The commands that the audio thread has not yet reported as applied. */
   readonly #unconfirmed: Command[] = [];
@@ -90,8 +93,8 @@ export class WorkletClient {
     for (const [src, source] of this.#sent) if (!isStream(source) && !playable.has(src)) this.#sent.delete(src);
     const commands = [...this.#unconfirmed];
     const { state } = this.transport;
-    const load = { kind: 'load', soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands } as const;
-    this.#post(load, [...sources.values()]);
+    const load = { soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands, keys: this.settings.keys };
+    this.#post({ kind: 'load', ...load }, [...sources.values()]);
     for (const [src, analysis] of this.#analyses) this.#post({ kind: 'analysis', src, analysis });
     if (!inherited) this.#post({ kind: 'commands', commands });
   }
@@ -141,16 +144,24 @@ export class WorkletClient {
     return (this.#epoch += commands.length);
   }
 
-  /** Frees the node. The sound `fades` out first, or else is cut at once. */
-  close(fades: boolean): void {
+  /** Fades out what a `carryOn` track has left playing. */
+  fadeOut(name: string, seconds: number): void {
+    this.#post({ kind: 'fade', name, seconds });
+  }
+
+  /**
+   * Frees the node. The sound `fades` out first, or else is cut at once. With an `ending`, the node lives for as long as
+   * its `carryOn` tracks sound.
+   */
+  close(fades: boolean, ending?: Ending): void {
     this.dropEarlier(fades);
-    if (!this.failure) this.send({ kind: 'pause' });
-    this.#post({ kind: 'close', fades });
+    if (!this.failure && !ending) this.send({ kind: 'pause' });
+    this.#post({ kind: 'close', fades, ending });
     this.#isClosed = true;
     this.plan.close(fades);
     if (!fades) this.#dropDelayedSound();
     this.#sources.clear();
-    this.#closeFeeds();
+    if (!ending) this.#closeFeeds();
     if (this.#node) this.settings.device.context.addEventListener('statechange', this.#disconnectIfClosed);
     this.#disconnectIfClosed();
   }
@@ -238,7 +249,11 @@ export class WorkletClient {
     if (report.kind === 'closed') this.#disconnect();
     else if (report.kind === 'failed') this.#fail(`the worklet failed (${report.reason}).`);
     else if (report.kind === 'revised') this.#unconfirmedRevisions--;
-    else if (report.kind === 'applied' && this.#unconfirmedRevisions === 0) {
+    else if (report.kind === 'carried') this.onCarried?.(report.names);
+    else if (report.kind === 'automatic' && this.#unconfirmedRevisions === 0) {
+      this.transport.apply(report.command, report.contextTime);
+      this.plan.announce(this.plan.record(report.command, report.contextTime));
+    } else if (report.kind === 'applied' && this.#unconfirmedRevisions === 0) {
       const { contextTimes, starvation } = report;
       const changes = this.#unconfirmed.splice(0, contextTimes.length).map((command, index) => {
         this.transport.apply(command, contextTimes[index]!);
@@ -263,7 +278,6 @@ export class WorkletClient {
    */
   #restart(reason: string): void {
     this.#post({ kind: 'close', fades: false });
-    this.#closeFeeds();
     this.#disconnect();
     if (this.#isClosed) return;
     if (++this.#restarts > MAX_RESTARTS) {
@@ -297,5 +311,8 @@ export class WorkletClient {
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();
     this.#node = this.#unroute = undefined;
+    this.#closeFeeds();
+    this.onCarried?.(undefined);
+    this.onCarried = undefined;
   }
 }

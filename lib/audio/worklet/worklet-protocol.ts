@@ -11,10 +11,17 @@ export const MAX_RESTARTS = 3;
 /** A copy of a whole file, or the format of a stream and the port to its decoder. */
 export type TransferredSource = PcmAudio | (SourceInfo & { readonly port: MessagePort });
 
+/** Identifies a play and its mixer among all those on one audio thread. */
+export type PlayKeys = Readonly<Record<'mixer' | 'play', string>>;
+
+/** When the timeline of a closed play ends: once it has played to its end, or at once. Its `carryOn` tracks go on. */
+export type Ending = 'at-end' | 'now';
+
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =
   | {
       readonly kind: 'load';
+      readonly keys?: PlayKeys;
       readonly soundtrack: Soundtrack & { readonly sources: ReadonlyMap<string, TransferredSource> };
       /** The transport state and the RTPC values that a restarted processor continues from. */
       readonly state?: TransportState;
@@ -26,8 +33,10 @@ export type Request =
   | { readonly kind: 'analysis'; readonly src: string; readonly analysis: Analysis }
   /** A new `path` comes before the commands. */
   | { readonly kind: 'commands'; readonly commands: readonly Command[]; readonly path?: ScoreChange | undefined }
+  /** Fades out what a `carryOn` track has left playing. */
+  | { readonly kind: 'fade'; readonly name: string; readonly seconds: number }
   /** Without a fade the samples are freed at once, because a device that has stopped may never render again. */
-  | { readonly kind: 'close'; readonly fades: boolean };
+  | { readonly kind: 'close'; readonly fades: boolean; readonly ending?: Ending | undefined };
 
 /** From the audio thread to the page. */
 export type Report =
@@ -38,6 +47,10 @@ export type Report =
       /** Set if, after those commands, the transport has stopped for a missing page or has continued. */
       readonly starvation: { readonly isStarved: boolean; readonly contextTime: number } | undefined;
     }
+  /** The audio thread has given itself a command, to follow the end of another play. */
+  | { readonly kind: 'automatic'; readonly command: Command; readonly contextTime: number }
+  /** The names of the `carryOn` tracks on which a closed play is still sounding. */
+  | { readonly kind: 'carried'; readonly names: readonly string[] }
   | { readonly kind: 'failed'; readonly reason: string }
   /** A soundtrack has replaced another. All later reports are about the new one. */
   | { readonly kind: 'revised' }

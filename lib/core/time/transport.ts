@@ -3,8 +3,23 @@ import { entryAt, LiveTimeMap, prune, type Ramp } from './live-time-map.js';
 import { isLoopAhead, type Loop, rewoundBy, wrap } from './loop.js';
 import { NumberBox } from './number-box.js';
 
+/** The play at whose end a queued play starts. */
+export interface Leader {
+  /** The key by which the audio thread finds that play. */
+  readonly play: string;
+  /** How many frames after that end the start is rendered, if the two plays' outputs have different delays. */
+  readonly delayFrames: number;
+  /** Where the queued play starts. */
+  readonly runningTime: number;
+}
+
 /** A command from the page to the audio thread. It takes effect at the context time that the audio thread gives it. */
-export type Command =
+export type Command = Action & {
+  /** Set if the audio thread has given the command itself, to follow a `Leader`. Such a command has no epoch. */
+  readonly isAutomatic?: true;
+};
+
+type Action =
   /**
    * Jumps to a running time. With `asOf`, it also adds the time that has passed since that context time. With a
    * `crossfade`, in real seconds, it is a skip: the story jumps, and real time goes on.
@@ -14,6 +29,8 @@ export type Command =
   | { readonly kind: 'pause' }
   /** Pauses with no fade, so that nothing is left to be heard when a stopped device starts again. */
   | { readonly kind: 'cut' }
+  /** Has a paused play start when another play ends. The page's next play, pause, cut or seek cancels this. */
+  | { readonly kind: 'follow'; readonly leader: Leader }
   /** Sets the RTPC at an index. Undefined makes it follow its keys again. */
   | { readonly kind: 'rtpc'; readonly index: number; readonly value: number | undefined }
   /** Sets the next loop, or the running time of the next wait at which the story stands still. */
@@ -66,6 +83,7 @@ export interface TransportState {
   readonly loop: Loop | undefined;
   readonly stop: number;
   readonly ramps: readonly Ramp[] | undefined;
+  readonly leader?: Leader | undefined;
 }
 
 const AT_REST: TransportState = {
@@ -96,13 +114,15 @@ const AT_REST: TransportState = {
  */
 export class Transport {
   readonly live: LiveTimeMap;
+  leader: Leader | undefined;
   readonly #segments: TransportSegment[];
   readonly #time = new NumberBox();
   #epoch: number;
   #loop: Loop | undefined;
   #stop: number;
 
-  constructor({ segment, epoch, loop, stop, ramps }: TransportState = AT_REST) {
+  constructor({ segment, epoch, loop, stop, ramps, leader }: TransportState = AT_REST) {
+    this.leader = leader;
     this.live = new LiveTimeMap(ramps);
     this.#segments = [segment];
     this.#epoch = epoch;
@@ -111,16 +131,24 @@ export class Transport {
   }
 
   get state(): TransportState {
-    return { segment: this.segment, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: this.live.ramps };
+    const { segment, live, leader } = this;
+    return { segment, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: live.ramps, leader };
+  }
+
+  /** Whether play is waiting for the end of its `leader`. */
+  get isQueued(): boolean {
+    return this.leader !== undefined && !this.segment.playing && !this.segment.isStarved;
   }
 
   apply(command: Command, contextTime: number): void {
-    this.#epoch++;
-    if (command.kind === 'rtpc') return;
+    if (!command.isAutomatic) this.#epoch++;
+    if (command.kind === 'follow') this.leader = command.leader;
+    if (command.kind === 'rtpc' || command.kind === 'follow') return;
     if (command.kind === 'dilate') {
       this.live.set(contextTime, command.dilation, command.rampSeconds);
       return;
     }
+    if (command.kind !== 'loop' && !command.isAutomatic) this.leader = undefined;
     const { playing, isStarved } = this.segment;
     const stops = command.kind === 'pause' || command.kind === 'cut';
     this.#push(command, contextTime, command.kind === 'play' || ((playing || isStarved) && !stops), false);
@@ -232,6 +260,17 @@ export class Transport {
     time.value = segment.loop?.isWait ? segment.loop.to : segment.stop;
     time.value =
       segment.realTime - segment.waited + Math.max(0, this.toContextTime(segment, time).value - segment.start);
+    return time;
+  }
+
+  /**
+   * Converts the running time of the timeline's end to the context time at which play gets there. That is infinite while
+   * play is paused, or has a loop or a wait ahead.
+   */
+  toEndTime(time: NumberBox): NumberBox {
+    const { segment } = this;
+    if (segment.playing && !segment.loop && segment.stop === Infinity) return this.toContextTime(segment, time);
+    time.value = Infinity;
     return time;
   }
 

@@ -79,7 +79,7 @@ export class VirtualWorkletNode extends VirtualNode {
     this.port = port;
     this.outputs = outputChannelCount.map((count) => createChannels(count, BLOCK_FRAMES));
     this.numberOfOutputs = this.outputs.length;
-    this.#processor = new PROCESSORS[name]!(processorPort, sampleRate, processorOptions);
+    this.#processor = new PROCESSORS[name]!(processorPort, sampleRate, processorOptions, running);
     running.add(this);
   }
 

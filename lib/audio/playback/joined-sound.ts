@@ -1,0 +1,112 @@
+import { ClipClock, EPSILON, NumberBox, type Timeline, type TransportSegment } from '../../core/index.js';
+import type { WorkletClient } from '../worklet/worklet-client.js';
+import type { PlaybackSettings } from './playback-settings.js';
+
+/**
+ * The picture may finish before the audio thread does, by up to the display lead. Sound that has more than this many
+ * seconds left is not in step with the picture, as in bypass, and is cut short.
+ */
+const LONGEST_RUN_OUT = 0.5;
+
+/** The page's side of how one play's sound starts after another's, and of how it goes on after its own play. */
+export class JoinedSound {
+  /** The sound that this one starts after, until that one's play has finished. */
+  #leader: JoinedSound | undefined;
+  /** The context time at which the audio thread starts this sound, once `confirmStart` has returned true. */
+  #startTime = Infinity;
+  /** The context time at which the timeline ends, once the play has been closed and left to play up to there. */
+  #endTime: number | undefined;
+  #isFollowed = false;
+
+  constructor(
+    private readonly settings: PlaybackSettings,
+    private readonly worklet: WorkletClient,
+  ) {}
+
+  get #timeline(): Timeline {
+    return this.worklet.plan.path?.timeline ?? this.settings.timeline;
+  }
+
+  /** Has the audio thread start this paused sound at the end of `leader`, if both play in one context. */
+  follow(leader: JoinedSound | undefined, runningTime: number): void {
+    const { context } = this.settings.device;
+    this.#startTime = Infinity;
+    this.#leader = leader && leader.settings.device.context === context ? leader : undefined;
+    if (!this.#leader) return;
+    this.#leader.#isFollowed = true;
+    const delay = this.#leader.worklet.plan.latency - this.worklet.plan.latency;
+    const delayFrames = Math.round(delay * context.sampleRate);
+    this.worklet.send({ kind: 'follow', leader: { play: this.#leader.settings.keys.play, delayFrames, runningTime } });
+  }
+
+  /** See `Playback.confirmStart`. */
+  confirmStart(): boolean {
+    const leader = this.#leader;
+    const order = this.worklet.transport.leader;
+    this.#leader = undefined;
+    if (!leader || leader.#endTime === undefined || order?.play !== leader.settings.keys.play) return false;
+    const { sampleRate } = this.settings.device.context;
+    this.#startTime = (Math.round(leader.#endTime * sampleRate) + order.delayFrames) / sampleRate;
+    return !this.worklet.failure;
+  }
+
+  /** The running time at a context time, while the audio thread has yet to report that it has started the sound. */
+  expectedTime({ runningTime, stop }: TransportSegment, contextTime: number): number {
+    const { live } = this.worklet.transport;
+    if (contextTime <= this.#startTime) return runningTime;
+    return Math.min(stop, runningTime + live.elapsedAt(contextTime) - live.elapsedAt(this.#startTime));
+  }
+
+  /** Closes the worklet's node. After an `outcome`, the node stays for as long as another play or the game needs it. */
+  close(outcome: 'finished' | 'skipped' | undefined): void {
+    const { worklet } = this;
+    const { device, timeline, carried, onSilent } = this.settings;
+    const fades = !device.isStopped;
+    const carries = timeline.audio.some(({ carryOn }) => carryOn);
+    const endTime = this.#plannedEndTime();
+    const runsOut = outcome === 'finished' && fades && endTime - device.context.currentTime < LONGEST_RUN_OUT;
+    const staysOn = outcome !== undefined && (carries || (runsOut && this.#isFollowed));
+    this.#leader = undefined;
+    if (!staysOn || !worklet.isConnected || worklet.failure) {
+      worklet.close(fades);
+      onSilent();
+      return;
+    }
+
+    const carrier = { fadeOut: worklet.fadeOut.bind(worklet), stop: () => this.#stop() };
+    if (runsOut) this.#endTime = endTime;
+    device.session?.setPlaying(this, true);
+    // The game may want a handle before the audio thread has reported which tracks go on.
+    carried.set(carrier, tracksPastEnd(this.#timeline));
+    worklet.onCarried = (names) => {
+      if (names) {
+        carried.set(carrier, names);
+        return;
+      }
+      carried.remove(carrier);
+      device.session?.setPlaying(this, false);
+      onSilent();
+    };
+    worklet.close(fades, runsOut ? 'at-end' : 'now');
+  }
+
+  #stop(): void {
+    const { worklet } = this;
+    worklet.onCarried?.(undefined);
+    worklet.onCarried = undefined;
+    worklet.close(false);
+  }
+
+  #plannedEndTime(): number {
+    const { map, duration } = this.#timeline;
+    return this.worklet.transport.toEndTime(new NumberBox().load(map.runningTime(duration))).value;
+  }
+}
+
+/** The names of the `carryOn` tracks that may still sound at the end of a timeline. */
+function tracksPastEnd({ audio, map, duration }: Timeline): string[] {
+  return audio.flatMap(({ name, mode, carryOn, clips }) => {
+    const clock = new ClipClock(mode, map);
+    return carryOn && clips.some((clip) => clock.endOf(clip) > duration + EPSILON) ? name : [];
+  });
+}
