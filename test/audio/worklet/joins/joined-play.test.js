@@ -191,7 +191,7 @@ test.each(['its files are late', 'it plays in another context'])(
     const [first] = directors;
     const second = new Director(timelineOf({ duration: 0.5, ...plays('two') }), { audio: mixer, displayLead: 0 });
     const step = () => {
-      for (const each of new Set([device, other])) each.advance(30);
+      for (const each of new Set([device, other])) each.advance(35);
       for (const director of [second, first]) director.update(device.nowMs);
     };
     if (!isLate) download.resolve(files.two);
