@@ -8,6 +8,9 @@ import { type LimiterOption, limiterSettingOf } from './dsp/limiter/limiter.js';
 import { MixGraph } from './graph/mix-graph.js';
 import { filesToAnalyse } from './loading/analysis-cache.js';
 import { AudioCache } from './loading/audio-cache.js';
+import type { CachedFile } from './loading/cached-file.js';
+import { needsOf } from './loading/file-needs.js';
+import { LoadQueue } from './loading/load-queue.js';
 import type { LoadOptions } from './loading/load-source.js';
 import { preload, type PreloadOptions, whenReady } from './loading/preload.js';
 import { type CarriedSound, CarriedSounds } from './playback/carried-sounds.js';
@@ -156,18 +159,20 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     prepare(timeline: Timeline) {
       if (!parts || isDisposed()) return;
       const stretched = filesToAnalyse(timeline.audio);
-      const loads = [...parts.cache.keep(timeline)].map(([src, file]) =>
-        whenReady(timeline, src, file, stretched.has(src)),
-      );
+      const needs = needsOf(timeline);
       // Failures are reported by the play that needs the result.
-      void Promise.allSettled([parts.graph.prepare(timeline), ...loads]);
+      const start = (src: string, file: CachedFile): void =>
+        void Promise.allSettled([whenReady(timeline, src, file, stretched.has(src))]);
+      // This queue ends when a play replaces the hold.
+      new LoadQueue(parts.cache.keep(timeline), () => needs, start).update();
+      void Promise.allSettled([parts.graph.prepare(timeline)]);
     },
 
     open(timeline, runningTime, warn, before) {
       const id = ++lastId;
       if (!parts || isDisposed()) return failedPlayback(id, whyUnusable());
       parts.cache.keep(timeline);
-      const hold = parts.cache.hold(timeline);
+      const hold = parts.cache.reserve(timeline);
       const space = parts.graph.openSpace(timeline);
       const onClose = (): void => {
         playbacks.delete(id);

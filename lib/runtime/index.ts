@@ -5,6 +5,7 @@ export { isWebKit, isWebKitOnLinux } from './clocks/browser/webkit.js';
 export {
   checkAudioOffset,
   type ClockSource,
+  type FollowerView,
   type FrameLength,
   type Playback,
   type PlaybackStatus,

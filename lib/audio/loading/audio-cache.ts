@@ -45,6 +45,13 @@ export class AudioCache {
 
   /** Returns a hold on a timeline's files. Starts loading the files that are not in the cache, or that have failed. */
   hold(timeline: Timeline): Hold {
+    const hold = this.reserve(timeline);
+    for (const file of hold.files.values()) file.start();
+    return hold;
+  }
+
+  /** Like `hold`, but leaves it to the caller to start each file, unless the timeline's times depend on that file. */
+  reserve(timeline: Timeline): Hold {
     const files = new Map<string, CachedFile>();
     // A trigger can start at any moment, and a voiceShift is made from decoded samples, so those files are never streamed.
     const whole = new Set(
@@ -53,6 +60,7 @@ export class AudioCache {
       ),
     );
     const measured = measuredFilesOf(timeline);
+    if (measured) measured.hasMixer = true;
     const kept = this.#kept.get(identityOf(timeline))?.files;
     const voiceShifts = voiceShiftsByFile(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
@@ -62,14 +70,15 @@ export class AudioCache {
       entry.variants.retain(voiceShifts.get(src));
       files.set(src, entry);
       if (!measured?.missing.has(src)) continue;
+      entry.start();
       if (entry.loaded) measured.updateLength(src, entry.loaded);
       else void entry.loading.then((loaded) => measured.updateLength(src, loaded));
     }
     return this.#createHold(files, voiceShifts);
   }
 
-  /** Keeps a hold until the timeline is unloaded or garbage-collected. */
-  keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, CachedFile> {
+  /** Keeps a hold until the timeline is unloaded or garbage-collected. The default hold is that of `reserve`. */
+  keep(timeline: Timeline, hold = this.reserve(timeline)): ReadonlyMap<string, CachedFile> {
     this.#releaseKept(timeline);
     this.#kept.set(identityOf(timeline), hold);
     this.#collected.register(identityOf(timeline), hold, hold);

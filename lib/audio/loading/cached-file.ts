@@ -13,7 +13,7 @@ interface Load {
   awaitsLoader: boolean;
 }
 
-/** One file in the cache, loading or loaded. */
+/** One file in the cache. A file that is not given as samples begins to load at `start`. */
 export class CachedFile {
   /** Undefined until `loading` has resolved. */
   loaded: Loaded | undefined;
@@ -40,10 +40,13 @@ export class CachedFile {
     readonly loadNumber: number,
   ) {
     this.loading = new Promise((resolve) => (this.#resolve = resolve));
-    if (typeof file === 'function') {
-      this.#start = file;
-      this.#first = this.#load();
-    } else this.#settle(file);
+    if (typeof file === 'function') this.#start = file;
+    else this.#settle(file);
+  }
+
+  /** Whether the file is loading, or has loaded or failed. */
+  get isStarted(): boolean {
+    return this.#first !== undefined || this.loaded !== undefined;
   }
 
   /** Undefined while the file is loading, and if it has failed. */
@@ -61,6 +64,10 @@ export class CachedFile {
     return this.source && !isStream(this.source) ? (this.loaded as Playable<PcmAudio>) : undefined;
   }
 
+  start(): void {
+    if (!this.isStarted) this.#first = this.#load();
+  }
+
   /**
    * Prepares for one more play, or returns false if the file must be loaded anew. If a load is stuck, a second one starts,
    * because the server may have recovered. The first load goes on too, because the server may only be slow.
@@ -68,7 +75,7 @@ export class CachedFile {
   reuse(): boolean {
     if (this.loaded) return isComplete(this.loaded);
     const loads = [...this.#loads];
-    if (!loads.every(({ isStuck }) => isStuck)) return true;
+    if (!this.isStarted || !loads.every(({ isStuck }) => isStuck)) return true;
     if (!this.#loads.has(this.#first!)) return false;
     for (const load of loads) if (load !== this.#first) this.#cancel(load);
     this.#load();

@@ -4,7 +4,9 @@ import { streamAboveOf, type StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
 import { abortable, waitAtMost } from './abortable.js';
 import { download, resolveUrl } from './download.js';
-import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
+import { needsOf } from './file-needs.js';
+import { closeLoaded, type Loaded, type LoadOptions, loadSource } from './load-source.js';
+import { measureLaterMouths } from './later-mouths.js';
 import { MeasuredFiles } from './measured-files.js';
 import { PermanentError, withRetries } from './fetch-with-retries.js';
 import { Retiming } from './retiming.js';
@@ -163,7 +165,8 @@ async function measureAndCompile(input: unknown, options: LoadTimelineOptions, a
   await Promise.all(needed.map(resolve).map(measure));
   const wasGuessed = measured.missing.size > 0;
   const first = compile();
-  await Promise.all([...first.mouthFiles].map(measure));
+  const needs = needsOf(first);
+  await Promise.all([...first.mouthFiles].filter((src) => needs.first.has(src)).map(measure));
   // If the levels fail here, a play tries again and gives the warning.
   await measureLevels(first, measured).catch(() => undefined);
 
@@ -172,6 +175,14 @@ async function measureAndCompile(input: unknown, options: LoadTimelineOptions, a
   if (measured.missing.size > 0) measured.retiming = new Retiming(compiled, measured.missing, compile);
   const timeline = measured.retiming?.timeline ?? compiled;
   measured.attachTo(timeline);
+  const later = [...needs.secondsUntil.keys()].filter(
+    (src) => first.mouthFiles.has(src) && !measured.lengths.has(src) && !measured.missing.has(src),
+  );
+  if (later.length > 0) {
+    const load = (src: string): Promise<Loaded> => loadSource(src, options, { signal, streamer });
+    // If this fails or is aborted, those mouths are mimed until a play has loaded their files.
+    measureLaterMouths(later, timeline.levels, measured, load, signal).catch(() => undefined);
+  }
   return timeline;
 }
 

@@ -36,6 +36,8 @@ export class MeasuredFiles {
   readonly missing = new Map<string, Warning>();
   /** Set if the game got the timeline while some files were missing. */
   retiming: Retiming | undefined;
+  /** Set once a mixer has taken on the loading of the timeline's files. */
+  hasMixer = false;
 
   readonly #decoded = new Set<string>();
 
@@ -56,11 +58,15 @@ export class MeasuredFiles {
   keep(src: string, loaded: Loaded): void {
     if (!this.missing.has(src)) return;
     if (!('source' in loaded)) this.missing.set(src, loaded.failure);
-    else if (isComplete(loaded) && !isStream(loaded.source)) {
-      this.files.set(src, { ...loaded, source: loaded.source });
-      this.#decoded.add(src);
-    }
+    this.keepSamples(src, loaded);
     this.updateLength(src, loaded);
+  }
+
+  /** Stores the samples of a file that `loadTimeline` has decoded, for a mixer to use. */
+  keepSamples(src: string, loaded: Loaded): void {
+    if (!isComplete(loaded) || isStream(loaded.source)) return;
+    this.files.set(src, { ...loaded, source: loaded.source });
+    this.#decoded.add(src);
   }
 
   /** Corrects the timeline if it lacked the length of this file, whoever has loaded it. */

@@ -10,6 +10,7 @@ import {
 import { followChoices } from '../../runtime/index.js';
 import { type LimiterOption, limiterSettingOf } from '../dsp/limiter/limiter.js';
 import { analysisOf } from '../loading/analysis-cache.js';
+import { finishMouths } from '../loading/later-mouths.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-for-render.js';
 import type { LoadOptions } from '../loading/load-source.js';
 import { ClipVariants } from '../playback/clip-variants.js';
@@ -51,6 +52,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
     for (const [key, variant] of new ClipVariants().of(stems, src, source)) sources.set(key, await variant);
   });
   await Promise.all(loads);
+  await finishMouths(timeline, filesPlayedBy(path.audio), sources, options);
 
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
   for (const warning of voiceLimitWarnings({ audio: stems, map: path.map }, files)) onWarning(warning);

@@ -8,6 +8,7 @@ import {
 } from '../../core/index.js';
 import {
   type DeviceClock,
+  type FollowerView,
   type FrameLength,
   HeardTime,
   type Path,
@@ -72,6 +73,8 @@ export class MixerPlayback implements Playback {
   #hasLiveDilation = false;
   /** The timeline that the transport's times refer to. With branches, it is that of the path. */
   #timeline: Timeline;
+  #path: Path | undefined;
+  #follower: FollowerView | undefined;
   /** What the last poll saw: the heard context time, the frame's timestamp, the page time and the context's time. */
   #heard: number | undefined;
   #polledMs = 0;
@@ -101,7 +104,10 @@ export class MixerPlayback implements Playback {
       before.settings.onSilent();
     }
     this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime });
-    this.#loader = new PlaybackLoader(settings, this.#worklet);
+    this.#loader = new PlaybackLoader(settings, this.#worklet, () => ({
+      path: this.#path,
+      time: this.#timeline.map.storyTime(this.#follower?.picture.runningTime ?? runningTime),
+    }));
   }
 
   get plan(): PlaybackPlan {
@@ -115,6 +121,10 @@ export class MixerPlayback implements Playback {
   /** The seconds by which sound is delayed after the worklet has rendered it, apart from the device's own latency. */
   get #delay(): number {
     return this.plan.latency + this.settings.mixer.audioOffset;
+  }
+
+  attach(follower: FollowerView): void {
+    this.#follower = follower;
   }
 
   poll({ atMs, lead }: Poll): number | undefined {
@@ -222,11 +232,14 @@ export class MixerPlayback implements Playback {
   seek(runningTime: number, crossfade?: number): void {
     this.#runningTime = runningTime;
     if (!this.#isDetached) this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime, crossfade });
+    this.#loader.review();
   }
 
   setPath(path: Path): void {
     this.#timeline = path.timeline;
+    this.#path = path;
     this.#worklet.setPath(path);
+    this.#loader.review();
   }
 
   setLoop(loop: Loop | undefined, stop: number): void {

@@ -2,24 +2,34 @@ import { type PcmAudio, reasonOf, type Warning } from '../../core/index.js';
 import { latestOf } from '../../runtime/index.js';
 import { analysisOf, filesToAnalyse, knownAnalysis } from '../loading/analysis-cache.js';
 import type { CachedFile } from '../loading/cached-file.js';
+import { needsOf, type PlayPlace } from '../loading/file-needs.js';
+import { DUE_SECONDS, LoadQueue } from '../loading/load-queue.js';
 import type { WorkletClient } from '../worklet/worklet-client.js';
 import { unavailable } from './failed-playback.js';
 import type { PlaybackSettings } from './playback-settings.js';
 import { voiceLimitWarnings } from './voice-limit-warnings.js';
 
+/** How often the loader looks for files that have become due. */
+const REVIEW_MS = (1000 * DUE_SECONDS) / 4;
+
 /**
- * Passes the files of one play to its worklet client as they arrive, and connects the client when all have arrived.
- * If the files are in the cache already, this all happens synchronously.
+ * Loads the files of one play in order of need, and passes them to its worklet client as they arrive. It connects the
+ * client when the files of the first shot have arrived. If they are in the cache already, that happens synchronously.
  */
 export class PlaybackLoader {
-  /** The files that have neither arrived nor failed. */
-  readonly awaited: Set<string>;
   /** Set when there will be no sound at all. */
   failure: Warning | undefined;
 
+  readonly #queue: LoadQueue;
+  /** The files that have neither arrived nor failed. */
+  readonly #missing: Set<string>;
+  /** The files that the start of the sound waits for. */
+  #first: ReadonlySet<string> = new Set();
+  /** The file of each analysis and each variant that is being made. */
+  readonly #pendingAnalyses = new Set<{ readonly src: string }>();
+  readonly #pendingVariants = new Set<{ readonly src: string }>();
+  #timer: ReturnType<typeof setInterval> | undefined;
   #hasFile = false;
-  #pendingAnalyses = 0;
-  #pendingVariants = 0;
   #waitsForAnalyses = false;
   #isStarted = false;
   #isHurried = false;
@@ -28,15 +38,19 @@ export class PlaybackLoader {
   constructor(
     private readonly settings: PlaybackSettings,
     private readonly worklet: WorkletClient,
+    /** Tells where the play is now. */
+    private readonly place: () => PlayPlace,
   ) {
     const { timeline, graph, files } = settings;
     const stretched = filesToAnalyse(timeline.audio);
-    this.awaited = new Set(files.keys());
-    for (const [src, entry] of files) {
+    this.#missing = new Set(files.keys());
+    const onStart = (src: string, entry: CachedFile): void => {
       const add = (): void => this.#addFile(src, entry, stretched.has(src));
       if (entry.loaded) add();
       else void entry.loading.then(add);
-    }
+    };
+    this.#queue = new LoadQueue(files, () => needsOf(timeline, place()), onStart);
+    this.review();
     if (graph.isReady) return;
     graph.ready().then(
       () => this.#connect(),
@@ -44,11 +58,25 @@ export class PlaybackLoader {
     );
   }
 
+  /** The files that the start of the sound is still waiting for. */
+  get awaited(): Set<string> {
+    return new Set([...this.#first].filter((src) => this.#missing.has(src)));
+  }
+
+  /** Works out again which files are needed first. Call this when the play has jumped, or its path has changed. */
+  review(): void {
+    if (this.#isClosed) return;
+    if (!this.worklet.isConnected) this.#first = needsOf(this.settings.timeline, this.place()).first;
+    this.#queue.update();
+    this.#connect();
+  }
+
   /** Allows the client to connect. `waitsForAnalyses` also delays that until the stretched files are analysed. */
   start(waitsForAnalyses: boolean): void {
     if (this.#isStarted) return;
     this.#isStarted = true;
     this.#waitsForAnalyses = waitsForAnalyses;
+    if (!this.#queue.isDone) this.#timer = setInterval(this.#startDueFiles, REVIEW_MS);
     this.#connect();
   }
 
@@ -60,7 +88,14 @@ export class PlaybackLoader {
 
   close(): void {
     this.#isClosed = true;
+    clearInterval(this.#timer);
   }
+
+  readonly #startDueFiles = (): void => {
+    // While the picture waits for the first files, nothing else is due.
+    this.#queue.update(this.worklet.isConnected || this.#isHurried);
+    if (this.#queue.isDone) clearInterval(this.#timer);
+  };
 
   /**
    * Whether the worklet has anything to do. Notes, and AudioParams that RTPCs move, need it even if no file arrives.
@@ -75,9 +110,9 @@ export class PlaybackLoader {
     if (this.#isClosed) return;
     const { timeline, files, warn } = this.settings;
     const loaded = entry.loaded!;
-    this.awaited.delete(src);
+    this.#missing.delete(src);
     for (const warning of entry.report(src, timeline)) warn(warning);
-    if (this.awaited.size === 0) voiceLimitWarnings(timeline, files).forEach(warn);
+    if (this.#missing.size === 0) voiceLimitWarnings(timeline, files).forEach(warn);
     if ('source' in loaded) {
       this.#hasFile = true;
       this.worklet.addSource(src, loaded.source);
@@ -86,10 +121,10 @@ export class PlaybackLoader {
         warn({ code: 'decode-failed', message, cause });
       });
       const whole = entry.decoded?.source;
-      if (whole && isStretched) this.#analyse(src, whole);
+      if (whole && isStretched) this.#analyse(src, src, whole);
       for (const [key, variant] of whole ? entry.variants.of(timeline.audio, src, whole) : [])
         void this.#addVariant(src, key, variant, isStretched);
-    } else if (this.awaited.size === 0 && !this.#hasSound) {
+    } else if (this.#missing.size === 0 && !this.#hasSound && !this.worklet.isConnected) {
       // With nothing to be heard, frame time is as good a clock as the audio device.
       this.failure = loaded.failure;
     }
@@ -97,29 +132,32 @@ export class PlaybackLoader {
   }
 
   async #addVariant(src: string, key: string, variant: Promise<PcmAudio>, isStretched: boolean): Promise<void> {
-    this.#pendingVariants++;
+    const work = { src };
+    this.#pendingVariants.add(work);
     try {
       const data = await variant;
       if (this.#isClosed) return;
       this.worklet.addSource(key, data);
-      if (isStretched) this.#analyse(key, data);
+      if (isStretched) this.#analyse(src, key, data);
     } catch (cause) {
       const message = `The pitch or the length of "${src}" could not be changed, so that clip is silent: ${reasonOf(cause)}`;
       this.settings.warn({ code: 'decode-failed', message, cause });
     }
-    this.#pendingVariants--;
+    this.#pendingVariants.delete(work);
     this.#connect();
   }
 
-  #analyse(src: string, data: PcmAudio): void {
+  /** `key` is the name by which the worklet knows `data`, which is the file `src` or a variant of it. */
+  #analyse(src: string, key: string, data: PcmAudio): void {
     const known = knownAnalysis(data);
     if (known) {
-      this.worklet.setAnalysis(src, known);
+      this.worklet.setAnalysis(key, known);
       return;
     }
-    this.#pendingAnalyses++;
-    void Promise.allSettled([analysisOf(data).then((analysis) => this.worklet.setAnalysis(src, analysis))]).then(() => {
-      this.#pendingAnalyses--;
+    const work = { src };
+    this.#pendingAnalyses.add(work);
+    void Promise.allSettled([analysisOf(data).then((analysis) => this.worklet.setAnalysis(key, analysis))]).then(() => {
+      this.#pendingAnalyses.delete(work);
       this.#connect();
     });
   }
@@ -129,8 +167,8 @@ export class PlaybackLoader {
     const { timeline, graph } = this.settings;
     if (!this.#isStarted || this.#isClosed || !graph.isReady) return;
     if (worklet.isConnected || this.failure || worklet.failure) return;
-    const isComplete =
-      this.awaited.size + this.#pendingVariants + (this.#waitsForAnalyses ? this.#pendingAnalyses : 0) === 0;
+    const pending = [...this.#pendingVariants, ...(this.#waitsForAnalyses ? this.#pendingAnalyses : [])];
+    const isComplete = this.awaited.size === 0 && !pending.some(({ src }) => this.#first.has(src));
     if (!isComplete && !(this.#isHurried && this.#hasSound)) return;
     // The director switches to the corrected timeline at its next update, and the sound must not start twice.
     if (latestOf(timeline) !== timeline && !this.#isHurried) return;

@@ -165,7 +165,7 @@ export class RtpcControls {
       }
       filter.process(outputs[stem]!);
     }
-    // Several shots may control one AudioParam. Their changes to its value add up.
+    // Several shots may control one AudioParam, one after another. A control that does not apply adds 0.
     for (let i = 0; i < this.#params.length; i++) outputs[this.#params[i]!.output]![0]!.fill(0);
     for (let i = 0; i < this.#params.length; i++) {
       const { output, base, mapping } = this.#params[i]!;

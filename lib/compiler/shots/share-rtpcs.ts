@@ -9,6 +9,8 @@ export interface SharedControl {
   readonly path: DocumentPath;
   /** Undefined for a control of the main document, which always applies. */
   readonly during?: StoryRange[];
+  /** Whether it takes over its target from the control of an earlier shot. */
+  readonly replaces: boolean;
 }
 
 /** The declarations of each RTPC: the main document's first, and then those of the shots in order of time. */
@@ -23,25 +25,33 @@ export function declarationsByName(declared: readonly DeclaredRtpc[]): Map<strin
 
 /**
  * The controls of one RTPC. A shot's control applies from the start of that shot, until a later shot gives the same
- * target another curve. Equal controls become one.
+ * target another curve. Equal controls become one, with a range for each shot, since a path may play only some.
  */
 export function shareControls(declarations: readonly DeclaredRtpc[]): SharedControl[] {
   const shared: SharedControl[] = [];
   const byText = new Map<string, SharedControl>();
-  const applying = new Map<string, SharedControl>();
+  const applying = new Map<string, SharedControl[]>();
   for (const { rtpc, path: rtpcPath, shotStart } of declarations) {
+    const ownTargets = new Set<string>();
     for (const [index, control] of (rtpc.controls ?? []).entries()) {
       const text = JSON.stringify(control);
+      const { target } = control;
       const path = [...rtpcPath, 'controls', index];
+      const hasEarlier = ownTargets.has(target);
+      ownTargets.add(target);
       if (shotStart === undefined || !byText.has(text)) {
-        shared.push({ control, path, during: shotStart === undefined ? undefined : [] });
+        const replaces = !hasEarlier && applying.get(target)?.[0]?.during !== undefined;
+        shared.push({ control, path, during: shotStart === undefined ? undefined : [], replaces });
         byText.set(text, shared.at(-1)!);
       }
-      const [own, before] = [byText.get(text)!, applying.get(control.target)];
-      if (shotStart === undefined || own === before) continue;
-      before?.during?.push({ from: before.during.pop()!.from, to: shotStart });
+      if (shotStart === undefined) continue;
+      // The controls of one shot apply together, even if they have one target.
+      const own = byText.get(text)!;
+      const before = applying.get(target) ?? [];
+      if (hasEarlier && before.includes(own)) continue;
+      if (!hasEarlier) for (const { during } of before) during?.push({ from: during.pop()!.from, to: shotStart });
       own.during?.push({ from: shotStart, to: Infinity });
-      applying.set(control.target, own);
+      applying.set(target, hasEarlier ? [...before, own] : [own]);
     }
   }
   return shared;

@@ -73,10 +73,10 @@ export function compileRtpcs(
     });
     const ranges = declarations.map(({ rtpc, path }) => rangeOf(rtpc, path, context));
     const range = ranges.reduce((a, b) => ({ ...a, min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) }));
-    const controls = shareControls(declarations).map(({ control, path, during }) => ({
-      ...compileControl(control, path, audio, stemNames, audioParams, context),
-      ...(during && { during }),
-    }));
+    const controls = shareControls(declarations).map(({ control, path, during, replaces }) => {
+      if (replaces) audioParams.delete(control.target);
+      return { ...compileControl(control, path, audio, stemNames, audioParams, context), ...(during && { during }) };
+    });
     plans.set(name, { ...range, keys: [], controls });
   }
   if (!plans.has(DILATION_RTPC)) plans.set(DILATION_RTPC, { ...DILATION, keys: [], controls: [] });

@@ -1,4 +1,4 @@
-import type { Loop, TimeMap } from '../../core/index.js';
+import { EPSILON, type Loop, type TimeMap } from '../../core/index.js';
 import type { Stretch } from '../paths/path.js';
 import type { Playhead } from './playhead.js';
 
@@ -46,9 +46,10 @@ export class SoundPosition {
     const { path, shown } = this.playhead;
     const stretch = path.stretchAt(shown.value);
     if (stretch === this.#stretch) return false;
-    const hasJumped = stretch.shift !== this.#stretch?.shift;
+    const shift = path.timeline.map.runningTime(stretch.from + stretch.shift) - this.map.runningTime(stretch.from);
+    const hasJumped = Math.abs(shift - this.#shift) > EPSILON;
     this.#stretch = stretch;
-    this.#shift = path.timeline.map.runningTime(stretch.from + stretch.shift) - this.map.runningTime(stretch.from);
+    this.#shift = shift;
     this.#pathLoop = this.#loop = undefined;
     return hasJumped;
   }

@@ -14,6 +14,7 @@ import {
   TimeMap,
   type Wait,
 } from '../../core/index.js';
+import { controlsAlong } from './controls-along.js';
 import { KeyRules } from './key-rules.js';
 import type { Leg } from './legs.js';
 import type { Path } from './path.js';
@@ -64,7 +65,7 @@ export function timelineAlong(path: Path, origins: Map<object, Origin>): Timelin
     audio: story.audio.map((stem) => ({ ...stem, clips: stemAlong(stem, path, map) })),
     rtpcs: rtpcsAlong(path, map, rules, spoken).map(({ controls, ...rtpc }) => ({
       ...rtpc,
-      controls: controls.map((control) => ({ ...control, during: during(control.during) })),
+      controls: controlsAlong(controls, path),
     })),
     zones: story.zones.map((zone) => (zone.during ? { ...zone, during: during(zone.during) } : zone)),
     authored: { cues, lines, waits, landmarks: [] },

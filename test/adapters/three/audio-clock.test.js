@@ -37,6 +37,14 @@ test.each([24, 60, 240].flatMap((fps) => [0.02, 0.8].map((latency) => [fps, late
   },
 );
 
+test('a jump sends the sound to where it lands, and what it jumps over is heard only for the latency', () => {
+  const play = soundRig({ tracks: [{ type: 'jump', jumps: [{ at: 1, goTo: 6 }] }] }, { outputLatency: 0.05 });
+  expect(play.run(2).storyTime).toBeCloseTo(6.9, 0);
+  play.expectInStep();
+  expect(play.sounded().filter((time) => time > 1.15 && time < 6)).toEqual([]);
+  expect([play.codes, rewinds(play.frames)]).toEqual([[], 0]);
+});
+
 test('a live dilation slows the game when it is heard, not when it is asked for', () => {
   const play = soundRig({}, { outputLatency: 0.4 });
   play.run(1);

@@ -33,6 +33,27 @@ async function openMetronomes({ tracks = [], ...fields }) {
 const settingsOf = (transport) => [transport.state, transport.bpm.value, transport.loop];
 
 describe("Tone's Transport", () => {
+  test('takes jumps and an answer with the mixer, and plays no beat that is jumped over', async () => {
+    const { director, heard, played } = await openMetronomes({
+      duration: 5,
+      tracks: [
+        {
+          type: 'jump',
+          jumps: [
+            { at: 0.3, goTo: 2 },
+            { at: 1.25, goTo: 4.8 },
+          ],
+        },
+        { type: 'wait', waits: [{ name: 'ask', at: 2.2, choices: [{ name: 'back', goTo: 1 }] }] },
+      ],
+    });
+    await perform(director, script([({ state }) => state === 'waiting', () => director.choose('back')]));
+    const [clicks, beats] = await heard();
+
+    expect(played).toEqual([0, 1, 2, 20, 21, 10, 11, 12, 48, 49]);
+    expect(worstMs(beats, clicks)).toBeLessThan(2);
+  });
+
   test('beats with the mixer through ramps, steps, live dilation, a pause, seeks, a loop and a wait', async () => {
     const { context, transport, director, heard, played } = await openMetronomes({
       duration: 61,

@@ -4,8 +4,18 @@ import { Director } from 'twopop';
 import { playNotes } from 'twopop/tone';
 import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../../support/play.js';
-import { edgesOf, expectNotesOnClicks, INSTRUMENTS, openBand, openRampBand, perform, run, worstMs } from './band.js';
-import { after, openMixer, openToneContext, script, until } from './rig.js';
+import {
+  clicksAt,
+  edgesOf,
+  expectNotesOnClicks,
+  INSTRUMENTS,
+  openBand,
+  openRampBand,
+  perform,
+  run,
+  worstMs,
+} from './band.js';
+import { after, openMixer, openToneContext, RATE, recordAll, script, until } from './rig.js';
 
 const startsOf = (notes) => notes.map(({ start }) => start);
 const lengthsOf = (notes) => notes.map(({ start, end }) => end - start);
@@ -27,6 +37,43 @@ describe('notes', () => {
       await expectNotesOnClicks(band);
     },
   );
+
+  test('follow jumps and an answer within 2 ms, also in a stall, and those that are jumped over do not sound', async () => {
+    const mixer = await openMixer('Tone');
+    const notes = [[0.1, 0.2], [0.3, 2], [2.5, 4.6], [4, 4.1], [4.3, 4.35], [5.5, 5.6], [7, 7.1]]; // prettier-ignore
+    const tracks = [
+      { type: 'jump', jumps: [{ at: 0.4, goTo: 3.9 }] },
+      { type: 'wait', waits: [{ name: 'ask', at: 5, choices: [{ name: 'on', goTo: 7 }] }] },
+      clicksAt([0.1, 0.2, 0.3, 3.9, 4, 4.1, 4.3, 4.35, 7, 7.1]),
+    ];
+    const band = await openBand(mixer, notes, { duration: 7.2, hasClicks: false, tracks });
+    const steps = script(
+      [0.2, () => stall(0.3)],
+      [({ state }) => state === 'waiting', () => band.director.choose('on')],
+    );
+    await perform(band.director, steps);
+    const { clicks, played } = await band.heard();
+
+    expect(clicks).toHaveLength(10);
+    for (const [name, sounded] of played) expect(worstMs(edgesOf(sounded), clicks), name).toBeLessThan(2);
+  });
+
+  test('delay the output, and music still goes on unbroken through an answer and a skip', async () => {
+    const mixer = await openMixer('Tone');
+    const tracks = [
+      { ...bed(), mode: 'realtime' },
+      { type: 'wait', waits: [1, 6].map((at) => ({ name: `at${at}`, at, choices: [{ name: 'on', goTo: at + 2 }] })) },
+    ];
+    const { director } = await openBand(mixer, [[0, 0.1]], { duration: 8.3, hasClicks: false, tracks });
+    const recording = await recordAll(mixer.output);
+    const answer = [({ state }) => state === 'waiting', () => director.choose('on')];
+    await perform(director, script(answer, [3.2, () => director.skip()], answer));
+    const [signal] = await recording();
+
+    const music = signal.subarray(signal.indexOf(0.5), signal.lastIndexOf(0.5));
+    expect(music.length).toBeGreaterThan(1.5 * RATE);
+    expect(music.filter((sample) => Math.abs(sample - 0.5) > 1e-4)).toHaveLength(0);
+  });
 
   test('a seek and a skip end the notes with the sound, cancel those to come, and start the one landed in', async () => {
     const mixer = await openMixer('Tone');

@@ -1,4 +1,7 @@
+import { renderAudio } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
+import { Renderer } from '../../../lib/audio/renderer/renderer.ts';
+import { toSoundtrack } from '../../../lib/audio/renderer/soundtrack.ts';
 import { largest, rig, timelineOf } from '../../support/play.js';
 import { differenceDb, mono, render, tone } from '../../support/render.js';
 import { dilate, perform } from '../../support/renderer.js';
@@ -17,6 +20,64 @@ const ones = mono(Array(480).fill(1));
 const decibels = (gain) => 20 * Math.log10(gain);
 const levelDb = (samples, seconds) =>
   decibels(largest(samples.subarray(seconds * RATE, (seconds + 0.05) * RATE)) / 0.5);
+
+describe('a control that a shot declares', () => {
+  /** Shots of 0.2 s from 0.2 s on, each of which holds a target at a value, or declares nothing. */
+  function withShots(target, values, ...tracks) {
+    const shot = (y) => ({
+      version: 1,
+      duration: 0.2,
+      rtpcs: y === undefined ? [] : [tension({}, ...[y].flat().map((each) => control(target, [0, each])))],
+      tracks: [{ ...music('realtime'), clips: [] }],
+    });
+    const clips = values.map((_, index) => ({ src: `s${index}`, at: (index + 1) / 5 }));
+    const documents = Object.fromEntries(clips.map(({ src }, index) => [src, shot(values[index])]));
+    return timelineOf({ tracks: [music('realtime'), { type: 'sequence', clips }, ...tracks] }, { documents });
+  }
+
+  test.each([
+    ['gainDb', -20, 0, -20],
+    ['lowpassHz', 500, 20000, -24],
+    ['highpassHz', 8000, 20, -26],
+  ])('moves %s only from that shot on, until another replaces it', async (property, y, neutral, insideDb) => {
+    const file = tone(2000, 1);
+    const timeline = withShots(`music.${property}`, [y, neutral]);
+    const [samples] = (await renderAudio(timeline, { load: () => file })).channels;
+    const differenceIn = (from, to) =>
+      differenceDb(...[samples, file.channels[0]].map((each) => each.subarray(from * RATE, to * RATE)));
+    expect([differenceIn(0, 0.2), differenceIn(0.42, 0.6)]).toEqual([-Infinity, -Infinity]);
+    expect(levelDb(samples, 0.3)).toBeCloseTo(insideDb, 0);
+  });
+
+  test.each([
+    ['has no effect if that shot is jumped over', [-20, undefined], [0.2, 0.4], 0],
+    ['is not replaced by a shot that is jumped over', [-6, -20, undefined], [0.4, 0.6], -6],
+    ['applies if an equal one was jumped over', [-20, -20], [0.2, 0.4], -20],
+    ['adds to another of the same shot', [-20, [-6, -3], undefined], [0.7, 0.75], -9],
+    ['applies after a jump into the middle of that shot', [-6, -20], [0.3, 0.5], -20],
+  ])('%s', async (_, values, [at, goTo], lastDb) => {
+    const timeline = withShots('music.gainDb', values, { type: 'jump', jumps: [{ at, goTo }] });
+    const [samples] = (await renderAudio(timeline, { load: () => ones })).channels;
+    expect(decibels(samples.at(-1))).toBeCloseTo(lastDb, 4);
+  });
+
+  test("leaves an AudioParam's own value alone before that shot, and holds through a wait at its end", () => {
+    const timeline = withShots('wet', [0.75, 1.25]);
+    const params = [{ name: 'wet', base: 0.25 }];
+    const renderer = new Renderer({ ...toSoundtrack(timeline, timeline.audio), params }, RATE);
+    const outputs = [[new Float32Array(128), new Float32Array(128)], [new Float32Array(128)]];
+    let frame = 0;
+    const addedAt = (seconds) => {
+      for (; frame < seconds * RATE; frame += 128) renderer.render(frame, outputs);
+      return outputs[1][0][0];
+    };
+    renderer.apply({ kind: 'loop', loop: undefined, stop: 0.4 }, 0);
+    renderer.apply({ kind: 'play' }, 0);
+    expect([0.19, 0.3, 0.6].map(addedAt)).toEqual([0, 0.5, 0.5]);
+    renderer.apply({ kind: 'loop', loop: undefined }, frame);
+    expect(addedAt(0.63)).toBe(1);
+  });
+});
 
 describe('in the sound', () => {
   test.each([

@@ -1,7 +1,7 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
-import { type Director, followChoices, type Path } from '../../../runtime/index.js';
+import { type Director, type Path } from '../../../runtime/index.js';
 import { checkRange } from '../check-option-range.js';
 import { choicesOf, pathToEnd } from '../chosen-path.js';
 import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';
@@ -54,7 +54,8 @@ export async function exportVideo(director: Director, options: ExportVideoOption
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = loadOptionsOf(director);
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
-      const rendering = renderAudio(followChoices(director.timeline, choices), {
+      const rendering = renderAudio(director.timeline, {
+        choices,
         load,
         baseUrl,
         sampleRate: SAMPLE_RATE,

@@ -52,7 +52,8 @@ export class TimelineUpdater {
     if (!soundsAlike) this.#changedMs = performance.now();
     if (this.warnings.peek().length > 0) this.warnings.value = [];
     this.apply(timeline, { soundsAlike, onWarning });
-    mixerOf(director)?.cache.keep(timeline);
+    const cache = mixerOf(director)?.cache;
+    cache?.keep(timeline, cache.hold(timeline));
     mixerOf(director)?.unload(old);
   }
 

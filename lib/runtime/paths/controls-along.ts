@@ -1,0 +1,47 @@
+import { EPSILON, type RtpcControl, startsIn, type StoryRange } from '../../core/index.js';
+import type { Path } from './path.js';
+
+/** A story time at which a shot gives a target a control, or takes its control away. */
+interface Change {
+  readonly at: number;
+  readonly control: RtpcControl | undefined;
+}
+
+/**
+ * The controls of one RTPC along a path. A shot's control applies from when that shot is played, until a shot is played
+ * that gives the same target another. A shot that is jumped over changes nothing.
+ */
+export function controlsAlong(controls: readonly RtpcControl[], { story, stretches }: Path): RtpcControl[] {
+  const changesByTarget = new Map<string, Change[]>();
+  const ranges = new Map<RtpcControl, StoryRange[]>();
+  for (const control of controls) {
+    if (!control.during) continue;
+    const target = 'audioParam' in control ? control.audioParam : `${control.property} ${control.stems.join()}`;
+    const changes = changesByTarget.get(target) ?? [];
+    changesByTarget.set(target, changes);
+    ranges.set(control, []);
+    for (const { from, to } of control.during) changes.push({ at: from, control }, { at: to, control: undefined });
+  }
+  if (ranges.size === 0) return [...controls];
+
+  // A jump may land in the middle of shots, which are then played although their starts are not.
+  const entered = stretches.map(({ from }) => story.shots.filter(({ at, end }) => at < from && end > from + EPSILON));
+  for (const changes of changesByTarget.values()) {
+    changes.sort((a, b) => a.at - b.at || Number(a.control !== undefined) - Number(b.control !== undefined));
+    /** The ranges of the shot that was played last. A shot may give one target several controls. */
+    const open: { from: number; to: number }[] = [];
+    let openedAt = -Infinity;
+    stretches.forEach((stretch, index) => {
+      for (const { at, control } of changes) {
+        if (!startsIn(at, stretch) && !entered[index]!.some((shot) => Math.abs(shot.at - at) <= EPSILON)) continue;
+        const from = Math.max(at, stretch.from) + stretch.shift;
+        if (!control || at !== openedAt || from > open[0]!.from) for (const range of open.splice(0)) range.to = from;
+        openedAt = control ? at : -Infinity;
+        if (!control) continue;
+        open.push({ from, to: Infinity });
+        ranges.get(control)!.push(open.at(-1)!);
+      }
+    });
+  }
+  return controls.map((control) => ({ ...control, during: ranges.get(control) }));
+}
