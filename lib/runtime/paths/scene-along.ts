@@ -3,9 +3,11 @@ import {
   ALWAYS,
   type AnimationPlacement,
   type AnimationTrack,
+  castName,
   type Cut,
   EPSILON,
   type Excerpt,
+  type MouthTrack,
   placementEnd,
   placeRange,
   placeWindow,
@@ -40,6 +42,8 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
   const present = legs.filter(({ answered }) => answered <= lastAsked).length - 1;
   const parts: ((() => PosedTrack) | undefined)[] = [];
   const latest = new Map<PosedTrack, number>();
+  // Nor does a shot's track matter there, if a later track has written the same properties since.
+  const lastWriters = new Map<string, { readonly slot: number; readonly part: number; readonly end: number }>();
 
   legs.forEach((leg, index) => {
     story.posed.forEach((track, part) => {
@@ -48,6 +52,12 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
       const makeKeys = keys[part]?.next(leg);
       if (index <= present && latest.has(track)) parts[latest.get(track)!] = undefined;
       latest.set(track, parts.length);
+      const written = index < present && track.window.to <= leg.to + EPSILON ? propertiesOf(track) : undefined;
+      if (written !== undefined) {
+        const before = lastWriters.get(written);
+        if (before && before.part < part && before.end <= range.to) parts[before.slot] = undefined;
+        lastWriters.set(written, { slot: parts.length, part, end: range.to });
+      }
       parts.push(() => ({
         ...track,
         compiled: makeKeys?.() ?? track.compiled,
@@ -57,6 +67,14 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
     });
   });
   return parts.flatMap((make) => make?.() ?? []);
+}
+
+/** A text that is the same for tracks which write the same properties. Undefined if those are not known. */
+function propertiesOf({ type, compiled, casts }: PosedTrack): string | undefined {
+  if (!compiled || (type !== 'property' && type !== 'mouth')) return undefined;
+  const { target, shapes = {}, valueType, width } = compiled as Partial<PropertyTrack & MouthTrack>;
+  const targets = [target ?? '', ...Object.values(shapes)].map((name) => castName(name, casts));
+  return JSON.stringify([targets, valueType, width]);
 }
 
 /** After a jump, the camera is that of the last cut that was played, leaving out cuts later in the story. */

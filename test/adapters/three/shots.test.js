@@ -124,6 +124,19 @@ describe('along a path', () => {
     expect(['walk', 'run'].map(endOf)).toEqual(near(1, 15));
   });
 
+  test('after several choices, each property has the value that the last shot to key it has left', () => {
+    const documents = { ...SHOTS, both: shot(1, keys('Arm.position.x', 0, 3), keys('Arm.position.y', 0, 4)) };
+    const waits = [3, 4, 5].map((at) => ({ name: `w${at}`, at, choices: [{ name: 'on', goTo: at }] }));
+    const shots = sequence({ src: 'both', at: 0 }, { src: 'keyed', at: 1 });
+    const play = playing([keys('Arm.position.x', 0, 0), shots, { type: 'wait', waits }], { documents }).start();
+    for (let question = 0; question < 3; question++) {
+      play.run(3.5, 10);
+      play.director.choose('on');
+      play.step();
+      expect([...play.arm.position]).toEqual(near(7, 4, 0));
+    }
+  });
+
   test('the targets that a play has found stay the same after a choice, and the next play looks again', () => {
     const wait = { type: 'wait', waits: [{ name: 'w', at: 1, choices: [{ name: 'on', goTo: 1 }] }] };
     const play = playing([clips({ clip: 'Walk', at: 0 }), wait]).start();
