@@ -1,8 +1,8 @@
 import type { Mesh, Object3D, SkinnedMesh } from 'three';
-import { nodesUnder } from '../../core/index.js';
 import type { LookupTools, PropertyPath } from '../../index.js';
 import { pathToRoot, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { cameraIn, ownerOfProperty } from './lens.js';
+import { objectsIn } from './name-index.js';
 import type { SceneNames } from './scene-names.js';
 
 const MORPHS = 'morphTargetInfluences';
@@ -49,7 +49,7 @@ function meshesOf(object: Object3D, field: typeof MORPHS | 'material'): Mesh[] {
   const hasField = (candidate: Object3D): candidate is Mesh => (candidate as Partial<Mesh>)[field] !== undefined;
   if (hasField(object)) return [object];
   const children = object.children.filter(hasField);
-  return children.length === 0 && field === MORPHS ? (nodesUnder(object) as Object3D[]).filter(hasField) : children;
+  return children.length === 0 && field === MORPHS ? objectsIn(object).filter(hasField) : children;
 }
 
 function findMorphs(target: string, meshes: readonly Mesh[], morph: string, tools: LookupTools): PropertyPath[] {

@@ -1,5 +1,4 @@
 import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
-import { nodesUnder } from '../../core/index.js';
 
 /** The objects and materials under some roots, by name: as the artist typed it, or as a loader changed it. */
 export class NameIndex {
@@ -49,7 +48,7 @@ export class NameIndex {
 
   objectsUnder(parents: readonly Object3D[], name: string): Object3D[] {
     const [named, loaded] = [this.#named(name), this.#byName.get(name)];
-    const below = parents.flatMap((parent) => nodesUnder(parent).slice(1) as Object3D[]);
+    const below = parents.flatMap((parent) => parent.children.flatMap(objectsIn));
     return [...new Set(below.filter((node) => named?.has(node) === true || loaded?.has(node)))];
   }
 
@@ -70,6 +69,13 @@ export function splitAtLastSlash(path: string): [parent: string, child: string] 
 
 export function isObject3D(value: unknown): value is Object3D {
   return (value as Partial<Object3D> | null | undefined)?.isObject3D === true;
+}
+
+/** An object and all the objects under it. */
+export function objectsIn(root: Object3D): Object3D[] {
+  const objects: Object3D[] = [];
+  root.traverse((object) => objects.push(object));
+  return objects;
 }
 
 /** Whether `node` is `ancestor`, or is somewhere under it. */

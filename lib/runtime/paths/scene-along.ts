@@ -40,6 +40,7 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
   // track's last part matters.
   const lastAsked = answers.map(({ isAsked }) => isAsked).lastIndexOf(true);
   const present = legs.filter(({ answered }) => answered <= lastAsked).length - 1;
+  const covered = coveredByShots(story.posed);
   const parts: ((() => PosedTrack) | undefined)[] = [];
   const latest = new Map<PosedTrack, number>();
   // Nor does a shot's track matter there, if a later track has written the same properties since.
@@ -50,7 +51,7 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
       const range = placeRange(track.window, leg);
       if (!range) return;
       const makeKeys = keys[part]?.next(leg);
-      if (index <= present && latest.has(track)) parts[latest.get(track)!] = undefined;
+      if (index <= present && latest.has(track) && !covered.has(track)) parts[latest.get(track)!] = undefined;
       latest.set(track, parts.length);
       const written = index < present && track.window.to <= leg.to + EPSILON ? propertiesOf(track) : undefined;
       if (written !== undefined) {
@@ -67,6 +68,25 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
     });
   });
   return parts.flatMap((make) => make?.() ?? []);
+}
+
+/**
+ * The property tracks on an object that a shot further down the document also keys. Such a track gives way to the shot's
+ * last pose until its own value changes, so all of its parts matter.
+ */
+function coveredByShots(posed: readonly PosedTrack[]): Set<PosedTrack> {
+  const covered = new Set<PosedTrack>();
+  /** For each object, the earliest end of the tracks so far. */
+  const firstEnds = new Map<string, number>();
+  for (const track of [...posed].reverse()) {
+    if (track.type !== 'property' || !track.compiled) continue;
+    // `Ada/Head` and `Head` may be one object, so only the last name in the path counts.
+    const object = castName((track.compiled as PropertyTrack).target, track.casts).replace(/^.*\/|[.[].*$/g, '');
+    const firstEnd = firstEnds.get(object) ?? Infinity;
+    if (firstEnd < track.window.to) covered.add(track);
+    else firstEnds.set(object, track.window.to);
+  }
+  return covered;
 }
 
 /** A text that is the same for tracks which write the same properties. Undefined if those are not known. */

@@ -1,7 +1,6 @@
 import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
-import { nodesUnder } from '../../../core/index.js';
 import type { Cast } from '../cast.js';
-import { isWithin, nameInFile } from '../name-index.js';
+import { isWithin, nameInFile, objectsIn } from '../name-index.js';
 
 /** For each track of a clip, the node that it animates, or undefined if there is none. */
 export type TrackNodes = readonly (Object3D | undefined)[];
@@ -51,7 +50,7 @@ export class ClipNodes {
     if (exact) return exact;
     const [namesake] = this.cast.scene.objects(name);
     const wanted = PropertyBinding.sanitizeNodeName((namesake && nameInFile(namesake)) || name);
-    const nodes = nodesUnder(actor) as Object3D[];
+    const nodes = objectsIn(actor);
     return nodes.find((node) => PropertyBinding.sanitizeNodeName(nameInFile(node) || node.name) === wanted);
   }
 }
