@@ -31,6 +31,7 @@ export {
   LONGEST_SOUND_SECONDS,
   MOST_DIAGNOSTICS,
   MOST_IMPORTED_ITEMS,
+  MOST_SHOT_FILES,
   MOST_TEXT_BYTES,
   MOST_TRACKS,
   MOST_VALUES,
@@ -44,4 +45,5 @@ export { srcFrom } from './shots/shot-src.js';
 export { arePollyVisemes } from './sound/viseme-sets.js';
 export { isRelative, round } from './times.js';
 export type { StoredBy, TrackContext, TrackType } from './track-type.js';
+export type { ShotClip } from './tracks/sequence.js';
 export { validateDocument } from './validate.js';

@@ -26,7 +26,7 @@ export { DISPLAY_LEAD_REFRESHES } from './director/playthrough.js';
 export type { ChoiceEvent } from './director/questions.js';
 export type { SyncState } from './follower/follower.js';
 export { choicesTo, completeChoices, inAdvance, type StoryGraph, walk } from './paths/legs.js';
-export { followChoices, Path, wholePath } from './paths/path.js';
+export { followChoices, type Path, wholePath } from './paths/path.js';
 export { findProperty, splitPath } from './posing/property-binding.js';
 export { createWriter, isObject } from './posing/property-writers.js';
 export { ScenePoser } from './posing/scene-poser.js';

@@ -19,6 +19,7 @@ const MOST_ROUNDS = 20;
 
 /** A placeholder in a track of one of these types may change where the branches lead. */
 const BRANCHING_TYPES: readonly unknown[] = ['sequence', 'wait', 'jump', 'marker'];
+const TIME_FIELDS: readonly unknown[] = ['at', 'from', 'to', 'goTo', 'duration'];
 const BRANCH_WARNINGS = ['unreachable-branch', 'endless-loop'];
 const TIMING_WARNINGS = ['out-of-order', 'unreachable-clip', 'unreachable-cue'];
 
@@ -75,7 +76,7 @@ export class ErrorRecovery {
         const errors = error.problems.map((diagnostic) => ({
           diagnostic,
           isFromPatch: this.#isNearPatch(diagnostic),
-          isFromLoss: this.#refersToLostName(diagnostic),
+          isFromLoss: this.#namesLostWait(diagnostic) || this.#lostShotOf(diagnostic) !== undefined,
         }));
         for (const { diagnostic, isFromPatch, isFromLoss } of errors)
           if (!isFromPatch && !isFromLoss) this.problems.push(diagnostic);
@@ -107,22 +108,22 @@ export class ErrorRecovery {
     return this.isPatched(path) || [path, path.slice(0, -1)].some((near) => this.#patchedHolders.has(keyOf(near)));
   }
 
-  /** Whether an error is about a time that names something which a placeholder has removed. */
-  #refersToLostName({ file, path }: Diagnostic): boolean {
-    const time = valueAt(this.#documentOf(file), path);
-    if (typeof time !== 'string') return false;
-    return path.at(-1) === 'goTo' && this.#lostWaits.get(file)?.has(time)
-      ? true
-      : this.#leadsIntoLoss(file, time.trim());
+  /** Whether an error is about a `goTo` that names a wait which a placeholder has removed. */
+  #namesLostWait({ file, path }: Diagnostic): boolean {
+    return path.at(-1) === 'goTo' && this.#lostWaits.get(file)?.has(valueAt(this.#documentOf(file), path)) === true;
   }
 
-  /** Whether a time such as `s1/warn` leads into a shot that is left out, or of which a track is. */
-  #leadsIntoLoss(file: File, time: string): boolean {
-    return shotClipsOf(this.#documentOf(file)).some(({ id, src }) => {
-      if (id === undefined || !time.startsWith(`${id}/`)) return false;
-      const shot = srcFrom(file, src);
-      return src === UNKNOWN || this.#lostWaits.has(shot) || this.#leadsIntoLoss(shot, time.slice(id.length + 1));
-    });
+  /** If an error is about a time such as `s1/warn`, and a placeholder may have removed `warn`: the id `s1`. */
+  #lostShotOf({ file, path }: Diagnostic): string | undefined {
+    const find = (parent: File, time: string): string | undefined =>
+      shotClipsOf(this.#documentOf(parent)).find(({ id, src }) => {
+        if (id === undefined || !time.startsWith(`${id}/`)) return false;
+        const shot = srcFrom(parent, src);
+        return src === UNKNOWN || this.#lostWaits.has(shot) || find(shot, time.slice(id.length + 1)) !== undefined;
+      })?.id;
+    const time = valueAt(this.#documentOf(file), path);
+    const isTime = path.slice(-2).some((field) => TIME_FIELDS.includes(field));
+    return isTime && typeof time === 'string' ? find(file, time.trim()) : undefined;
   }
 
   #documentOf(file: File): unknown {
@@ -142,8 +143,12 @@ export class ErrorRecovery {
    * Replaces or removes the field that has an error. If a placeholder caused the error, replaces the whole track
    * instead. `replaced` holds the places that had a placeholder before this round.
    */
-  #patch({ file, path, code }: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
-    if (!isPatchable(this.#documentOf(file))) return this.#leaveOutShots((src) => src === file);
+  #patch(error: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
+    const { file, path, code } = error;
+    if (!isPatchable(this.#documentOf(file))) {
+      this.#leaveOutShots((src) => src === file);
+      return;
+    }
     const document = this.#copyOf(file);
     const isInTrack = path[0] === 'tracks' && path.length > 1;
     const top = path.slice(0, isInTrack ? 2 : 1);
@@ -161,14 +166,21 @@ export class ErrorRecovery {
       const shot = srcFrom(file, textAt(holder, 'src') ?? UNKNOWN);
       // The compiler reports a missing shot only at its first use.
       if (!isPatchable(this.#documentOf(shot))) this.#leaveOutShots((src) => src === shot);
-      return this.#leaveOutShot(file, place.slice(0, -1));
+      this.#leaveOutShot(file, place.slice(0, -1));
+      return;
     }
     if (place === top && isInTrack) {
       const waits = recordsAt(track, ['waits']).map(({ name }) => name);
       this.#lostWaits.set(file, new Set([...(this.#lostWaits.get(file) ?? []), ...waits]));
       holder[key] = placeholderTrack(replaced.has(keyIn(top)) ? undefined : track);
     } else {
-      const placeholder = isUnknownField ? undefined : placeholderField(holder, key);
+      // A time inside a lost shot stays with that shot, so that the parts around it still play in their order.
+      const shot = this.#lostShotOf(error);
+      const placeholder = isUnknownField
+        ? undefined
+        : shot === undefined
+          ? placeholderField(holder, key)
+          : `${shot}.end`;
       if (placeholder === undefined) Reflect.deleteProperty(holder, key);
       else holder[key] = placeholder;
     }

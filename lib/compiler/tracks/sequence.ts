@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { type Cast, type DocumentPath, EPSILON, FORBIDDEN_STEP } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
 import { extent, fields, list, name, text, time } from '../fields.js';
+import type { ResolvedName } from '../relative-times.js';
 import { lengthReader, round } from '../times.js';
 import { defineTrack, type NamedTime } from '../track-type.js';
 
@@ -40,6 +41,8 @@ export interface ShotClip {
   readonly soundTail: number;
   readonly soundFade: number;
   readonly path: DocumentPath;
+  /** For an editor: the length of the shot before any trim, and its names in its own time. */
+  readonly shot: { readonly duration: number; readonly names: readonly ResolvedName[] };
 }
 
 export const sequenceTrack = defineTrack({
@@ -68,7 +71,7 @@ export const sequenceTrack = defineTrack({
       ).map(lengthReader(clip, path, context));
       const at = context.time(clip.at, [...path, 'at']);
       const given = context.extent(clip, path, at);
-      const { duration } = (context as Compilation).shot(src);
+      const { duration, names } = (context as Compilation).shot(src);
       if (given === undefined && offset > duration + EPSILON) {
         const message = `The shot "${id ?? src}" has no length, because its "offset" of ${round(offset)} s is past its end at ${round(duration)} s. Write a smaller offset.`;
         context.warn('unreachable-clip', message, [...path, 'offset']);
@@ -78,6 +81,16 @@ export const sequenceTrack = defineTrack({
       const end = at + (given ?? Math.max(0, duration - offset));
       context.reach(end + soundTail);
       const sound = { soundLead, soundTail, soundFade };
-      return { id, src, at, end, offset, cast, ...sound, path: [...context.trackPath, ...path] };
+      return {
+        id,
+        src,
+        at,
+        end,
+        offset,
+        cast,
+        ...sound,
+        shot: { duration, names },
+        path: [...context.trackPath, ...path],
+      };
     }),
 });

@@ -1,5 +1,5 @@
 import { computed, signal } from '@preact/signals';
-import { auditTime, distinctUntilChanged, map, Subscription } from 'rxjs';
+import { auditTime, distinctUntilChanged, firstValueFrom, map, race, Subscription, timer } from 'rxjs';
 import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
 import { idOf } from '../../compiler/index.js';
 import { type Diagnostic, type Timeline, toDiagnostic } from '../../core/index.js';
@@ -8,6 +8,7 @@ import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/incremental-compiler.js';
 import type { Item } from './document/lane.js';
+import { ShotDocuments } from './document/shot-documents.js';
 import { type Edit, Editor, type Rejects } from './editor.js';
 import { type Condition, Notices } from './notices.js';
 import { Player } from './playback/player.js';
@@ -28,7 +29,7 @@ export interface SessionSettings {
   readonly address: (src: string) => string;
 }
 
-/** The longest that `start` waits for audio files, whose lengths the document's times may depend on. */
+/** The longest that `start` waits for shots, and then for audio files, whose lengths the document's times may depend on. */
 const LONGEST_START_MS = 3000;
 /** The document is compiled only once for all files that finish loading within this time. */
 const LOAD_BATCH_MS = 30;
@@ -79,6 +80,7 @@ export class Session {
   readonly focusRequest = signal<FocusRequest>({ place: 'timeline' });
   clipboard: readonly Item[] = [];
 
+  readonly #shots: ShotDocuments;
   readonly #status = new Notices(1);
   readonly #subscription = new Subscription();
 
@@ -89,7 +91,9 @@ export class Session {
     this.language = chosenLanguage(store.id, options.language);
     const cache = mixerOf(director)?.cache ?? new AudioCache(options, new WorkerStreamer(options));
     this.recordings = new Recordings(cache, store.versionsOf);
+    this.#shots = new ShotDocuments(this.address, options.documents, store.versionsOf);
     const compiler = new Compiler({
+      shots: this.#shots,
       address: this.address,
       scene: () => this.scene.peek(),
       lengthOf: (file) => this.recordings.get(file).seconds,
@@ -112,6 +116,9 @@ export class Session {
     const { editor, player, recordings, notices } = this;
     const { director, updater } = player;
     await this.saving.start();
+    await firstValueFrom(race(this.#shots.settled(editor.source.peek().document), timer(LONGEST_START_MS)));
+    // This compilation starts to load the audio of the shots.
+    editor.refresh();
     await recordings.settled(LONGEST_START_MS);
     editor.refresh();
     this.#subscription.add(
@@ -120,6 +127,7 @@ export class Session {
         editor.refresh();
       }),
     );
+    this.#subscription.add(this.#shots.loaded$.pipe(auditTime(LOAD_BATCH_MS)).subscribe(() => editor.refresh()));
     await this.typing.restore();
 
     // A warning stays the same object while it is active, so a notice that was dismissed does not come back.
@@ -135,6 +143,7 @@ export class Session {
       }),
       // A restart of the worklet is an event, so it is not among the active warnings.
       director.observe({ onWarning: ({ code, message }) => code === 'audio-restarted' && this.say(message) }),
+      editor.state.subscribe(({ document }) => this.#shots.watch(document)),
       editor.state.subscribe(({ timeline }) => updater.update(recordings.prepare(timeline))),
     ])
       this.#subscription.add(teardown);
@@ -222,13 +231,14 @@ export class Session {
     this.typing.close();
     this.editor.gesture.peek()?.finish();
     this.#subscription.unsubscribe();
-    for (const part of [this.#status, this.notices, this.saving, this.player, this.recordings]) part.dispose();
+    for (const part of [this.#status, this.notices, this.saving, this.player, this.recordings, this.#shots])
+      part.dispose();
   }
 
   #findProblems(): readonly Diagnostic[] {
-    const { errors, timeline, conflicts } = this.editor.state.value;
+    const { errors, warnings, timeline, conflicts } = this.editor.state.value;
     const fileErrors = audioFilesOf(timeline).flatMap((file) => this.recordings.get(file).error ?? []);
     const targetWarnings = this.player.updater.warnings.value.map(toDiagnostic);
-    return [...errors, ...fileErrors.map(toDiagnostic), ...timeline.warnings, ...conflicts, ...targetWarnings];
+    return [...errors, ...fileErrors.map(toDiagnostic), ...warnings, ...conflicts, ...targetWarnings];
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { studioPlugin } from 'twopop/vite';
@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { listing, text, workIn } from '../cli/folder.js';
 import { servePage } from '../../support/page-server.js';
 import { tone, wavBytes } from '../../support/render.js';
+import { CONVERSATION, SHOT } from './conversation.js';
 import { levelNow } from './ear.js';
 import { eventually, useChromium } from './page-setup.js';
 
@@ -38,8 +39,8 @@ beforeAll(async () => {
 });
 afterAll(() => site?.close());
 
-async function visit({ hasPlugin, deny }) {
-  const root = workIn({ [FILE]: DOCUMENT, 'package.json': { version: '1.0.0' } });
+async function visit({ hasPlugin, deny, files }) {
+  const root = workIn({ [FILE]: DOCUMENT, 'package.json': { version: '1.0.0' }, ...files });
   const config = await resolveConfig(
     { root, cacheDir: resolve('cache'), configFile: false, server: { fs: { deny } } },
     'serve',
@@ -124,4 +125,17 @@ test('a file that is dropped on one page is not lost by a drop on another that w
   await first.header('hum').waitFor();
   await first.keys('r', 'Space');
   await eventually(() => levelNow(first.page)).toBeGreaterThan(0.3);
+});
+
+test('over a game, it plays the shots, follows them on disk, and saves only the edit', async () => {
+  const shot = 'public/scenes/shots/talk.json';
+  const designer = await visit({ hasPlugin: true, files: { [FILE]: CONVERSATION, [shot]: SHOT } });
+  const before = text(FILE);
+  await designer.untilLength(5.5);
+  await designer.click(designer.at(3, 'sequence'));
+  await designer.fill('id', 'reply');
+  await designer.save();
+  expect(text(FILE)).toBe(before.replaceAll('"s2', '"reply'));
+  writeFileSync(shot, JSON.stringify({ ...SHOT, duration: 3 }));
+  await eventually(() => designer.game(() => globalThis.game.director.timeline.duration)).toBe(7.5);
 });

@@ -66,7 +66,8 @@ export class BrowserSession {
       return await work(page);
     } catch (cause) {
       if (signal) throw new Failure(`It was stopped by ${signal}, and wrote nothing.`);
-      throw new Failure(`${pageEnd ? CRASHED : shortReason(cause)}.${firstPageError}`);
+      const reason = pageEnd ? CRASHED : shortReason(cause);
+      throw new Failure(`${reason}${reason.endsWith('?') ? '' : '.'}${firstPageError}`);
     } finally {
       for (const name of CLOSING_SIGNALS) process.off(name, onSignal);
       await browser.close();

@@ -2,8 +2,7 @@ import { OfflineRender } from '../../../audio/index.js';
 import { type CinematicDocument, findRepeatedFields, isByLanguage } from '../../../compiler/index.js';
 import type { Severity } from '../../../core/index.js';
 import { tagListsOf } from '../../../formats/index.js';
-import type { Path } from '../../../runtime/index.js';
-import { pathOf } from '../document/chosen-path.js';
+import { type Path, wholePath } from '../../../runtime/index.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import type { Progress } from '../progress.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from '../render/mixdown.js';
@@ -75,7 +74,7 @@ async function checkDocument(cinematic: Cinematic, document: CinematicDocument, 
       const message = `It takes ${covering.length} paths to play every branch, and the sound of only the first ${MOST_PATHS} is checked. Split the cinematic, or check another path with render --choose.`;
       diagnostics.add('warning', 'not-mixed', { path: ['tracks'], message });
     }
-    const paths = covering.slice(0, MOST_PATHS).map((choices) => pathOf(timeline, choices));
+    const paths = covering.slice(0, MOST_PATHS).map((choices) => wholePath(timeline, choices));
     for (const path of paths) checkClipsAlong(cinematic, path);
     const mixPeakDb = flags.mix ? await checkMixes(cinematic, paths) : undefined;
     summaries.push({ language, mixPeakDb, ...summarise(timeline, paths, recordings) });

@@ -1,8 +1,8 @@
 import { type Exit, type Fork, sectionFrom, START, type Timeline } from '../../../core/index.js';
-import { choicesTo, completeChoices } from '../../../runtime/index.js';
+import { choicesTo } from '../../../runtime/index.js';
 
 /**
- * Lists the choices of some paths that together take every choice which play can reach. Each path takes as many new
+ * Lists the first choices of some paths that together take every choice which play can reach. Each path takes as many new
  * choices as it can, so there are far fewer paths than combinations. A timeline with no questions has one empty list.
  */
 export function coveringChoices(timeline: Timeline): string[][] {
@@ -28,7 +28,6 @@ export function coveringChoices(timeline: Timeline): string[][] {
   }
 
   const paths: string[][] = [];
-  for (let names = takeNewChoices(); names.length > 0; names = takeNewChoices())
-    paths.push(completeChoices(timeline, names));
+  for (let names = takeNewChoices(); names.length > 0; names = takeNewChoices()) paths.push(names);
   return paths.length > 0 ? paths : [[]];
 }

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { type ExportOptions, exportTimeline } from '../../../formats/index.js';
-import { type ChooseFlags, choicesOf, describeChoices, pathOf } from '../document/chosen-path.js';
+import { followChoices } from '../../../runtime/index.js';
+import { type ChooseFlags, choicesOf, describeChoices } from '../document/chosen-path.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Misuse } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
@@ -31,7 +32,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
       throw new Misuse('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
 
     const choices = choicesOf(timeline, flags);
-    const { text, remarks } = exportTimeline(pathOf(timeline, choices).timeline, { format, time });
+    const { text, remarks } = exportTimeline(followChoices(timeline, choices), { format, time });
     await file?.writeAll([text]);
     const sentences = [...(output === undefined ? [] : [`Wrote ${output}.`]), ...describeChoices(choices)];
     return {

@@ -1,6 +1,5 @@
 /** Works out the path through a timeline's branches that `--choose` asks for. */
-import { completeChoices, inAdvance, Path, type StoryGraph, walk } from '../../../runtime/index.js';
-import type { Timeline } from '../../../core/index.js';
+import { completeChoices, inAdvance, type StoryGraph, walk } from '../../../runtime/index.js';
 import { Failure } from '../failure.js';
 
 export interface ChooseFlags {
@@ -29,11 +28,6 @@ export function choicesOf(story: StoryGraph, { choose = [] }: ChooseFlags): stri
     );
   }
   return story.branches && choices;
-}
-
-/** The path on which the questions have these answers, so that the story stops at none of them. */
-export function pathOf(story: Timeline, choices: readonly string[] = []): Path {
-  return new Path(story, inAdvance(choices));
 }
 
 /** Says which path was taken. The list is empty if there was no question, and else has one sentence. */

@@ -5,11 +5,11 @@ import { type Chunk, createLimiter, isAudible, limiterSettingOf, OfflineRender, 
 import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
-import type { Path } from '../../../runtime/index.js';
+import { type Path, wholePath } from '../../../runtime/index.js';
 import { MixMeter } from '../check/clipping.js';
 import { peakDbOf } from '../check/measure-sounds.js';
 import { checkClipsAlong, checkSilentClips } from '../check/unheard-clips.js';
-import { type ChooseFlags, choicesOf, describeChoices, pathOf } from '../document/chosen-path.js';
+import { type ChooseFlags, choicesOf, describeChoices } from '../document/chosen-path.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Failure, Misuse } from '../failure.js';
 import { foldName, isDeviceName } from '../files/compare-paths.js';
@@ -46,7 +46,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     if (!story) return cinematic.failureReport('rendered');
     // With errors the branches may not be as they were meant, but the missing audio of all of them is still listed.
     const choices = cinematic.hasErrors ? undefined : choicesOf(story, flags);
-    const chosen = pathOf(story, choices);
+    const chosen = wholePath(story, choices);
     const offline = new OfflineRender(choices ? chosen.timeline : story, flags.sampleRate);
     await cinematic.load(offline.stems.flatMap(({ clips }) => clips.map(({ src }) => src)));
     if (cinematic.hasErrors) return cinematic.failureReport('rendered');

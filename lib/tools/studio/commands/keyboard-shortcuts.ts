@@ -48,7 +48,7 @@ export const COMMANDS = {
   markOut: play('Out point, after this frame', 'O', handlers.markRange, 'end'),
   unmark: play('Clear in and out', 'X', ({ player }) => player.setRange(undefined)),
   loop: play('Loop', 'R', ({ player }) => player.setRange(player.range.value, !player.loops.value)),
-  release: play('Release a wait', 'E', ({ player }) => player.director.release()),
+  release: play('Release a wait, or take its default', 'E', ({ player }) => player.release()),
 
   laneUp: select('The lane above', 'ArrowUp', handlers.selectNextLane, -1),
   laneDown: select('The lane below', 'ArrowDown', handlers.selectNextLane, 1),

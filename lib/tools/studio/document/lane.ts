@@ -6,6 +6,7 @@ import {
   listAt,
   recordsAt,
   revise,
+  type ShotClip,
   valueAt,
 } from '../../../compiler/index.js';
 import {
@@ -182,12 +183,20 @@ export class Lane {
 
   /** Whether the clips ignore the dilation. */
   get #isInRealTime(): boolean {
-    return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
+    return isInRealTime(this.#mode);
+  }
+
+  /** The mode of an audio track. One that carries on is `realtime` unless it names another. */
+  get #mode(): AudioTrack['mode'] | undefined {
+    if (this.type !== 'audio') return undefined;
+    return (
+      (this.track!.mode as AudioTrack['mode'] | undefined) ?? (this.track!.carryOn === true ? 'realtime' : undefined)
+    );
   }
 
   /** Whether a written time is in running time. A time relative to a line or a marker is always in story time. */
   #isRunning(written: unknown): boolean {
-    return this.type === 'audio' && this.track!.mode === 'realtime' && !isRelative(written);
+    return this.#mode === 'realtime' && !isRelative(written);
   }
 
   #toItem(value: Fields, index: number): Item | undefined {
@@ -206,6 +215,7 @@ export class Lane {
     if (this.type === 'note') return DEFAULT_NOTE_SECONDS;
     if (this.type === 'dialogue')
       return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.line.end ?? at + 1) - at;
+    if (this.type === 'sequence') return ((this.compiled as ShotClip[] | undefined)?.[index]?.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
     if (value.loop) return Math.max(1, this.toLaneTime(this.state.timeline.duration) - this.toLaneTime(at));
     const offset = this.state.times.read(value.offset) ?? 0;

@@ -3,6 +3,7 @@ import { isSame, valueAt } from '../../../compiler/index.js';
 import { type Diagnostic, formatPath } from '../../../core/index.js';
 import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
+import { BAD_SHOT } from './shot-diagnostics.js';
 import type { TrackConflict } from './track-conflicts.js';
 
 export function newErrors(before: DocumentState, after: DocumentState): Diagnostic[] {
@@ -10,6 +11,8 @@ export function newErrors(before: DocumentState, after: DocumentState): Diagnost
   const kindOf = ({ path }: Diagnostic): string => formatPath(path).replace(/\d+/g, '');
   return after.errors.filter((error) => {
     const { code, path } = error;
+    // As with audio, a clip may name a shot that is not finished yet.
+    if (code === BAD_SHOT) return false;
     const hasGrown = (test: (each: Diagnostic) => boolean): boolean =>
       after.errors.filter(test).length > before.errors.filter(test).length;
     const hasSameValue = isSame(valueAt(before.document, path), valueAt(after.document, path));

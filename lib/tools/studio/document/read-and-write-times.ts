@@ -13,6 +13,7 @@ import {
   type Timeline,
 } from '../../../core/index.js';
 import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './format-time.js';
+import { timeNamesOf } from './time-names.js';
 
 /** The frame rate of the ruler and the arrow keys, for a document with no "fps". */
 const ASSUMED_FPS = 60;
@@ -63,13 +64,13 @@ export class Times extends FrameGrid {
   readonly #names: NamedTimes;
 
   constructor(
-    { fps, lines, markers }: Timeline,
+    timeline: Timeline,
     private readonly voice: LanguageChoice,
   ) {
-    super(fps);
+    super(timeline.fps);
     this.#names = new NamedTimes(this.hasFps ? this.rate : undefined, () => undefined);
-    for (const { name, at, end } of [...lines.map((line) => ({ ...line, name: line.id })), ...markers])
-      if (name !== undefined) this.#names.declare({ name, path: [], at, to: end, length: 0 });
+    for (const { name, at, end } of timeNamesOf(timeline))
+      this.#names.declare({ name, path: [], at, to: end, length: 0 });
   }
 
   /** Returns seconds, or undefined for a missing or invalid time. */

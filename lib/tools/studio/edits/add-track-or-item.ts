@@ -101,6 +101,10 @@ function defaultsOf(state: DocumentState, lane: Lane, at: number, scene: SceneCo
       const needsDuration = length === undefined || state.compiler.needsClipDurations(state.document);
       return { clip, ...(needsDuration && { duration: length ?? 1 }) };
     }
+    case 'sequence':
+      return { id: unusedName('shot', namesIn(state)), src: before?.src ?? 'shot.json' };
+    case 'jump':
+      return { goTo: lane.write(undefined, at + 1) };
     case 'camera':
       return { camera: scene.cameras.find((name) => name !== before?.camera) ?? before?.camera ?? null };
     case 'dialogue':

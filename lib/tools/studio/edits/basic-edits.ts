@@ -4,6 +4,7 @@ import { isRecord } from '../../../core/index.js';
 import { FormatError } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
+import { timeNamesOf } from '../document/time-names.js';
 
 /** Two times that are closer than this many seconds count as the same. */
 export const SAME_TIME = 1e-4;
@@ -143,10 +144,9 @@ export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
   return reviseAt(document, ['tracks'], [...listAt(document, ['tracks']), ...tracks]);
 }
 
-/** The names of the lines and the markers. */
-export function namesIn({ timeline: { lines, markers } }: DocumentState): Set<string> {
-  const names = [...lines.flatMap(({ id }) => id ?? []), ...markers.map(({ name }) => name)];
-  return new Set(names.map((name) => name.normalize()));
+/** The names of the lines, the markers and the shots. */
+export function namesIn({ timeline }: DocumentState): Set<string> {
+  return new Set(timeNamesOf(timeline).map(({ name }) => name.normalize()));
 }
 
 /** Returns `wanted`, with a number if it is taken, and adds the result to `taken`. */

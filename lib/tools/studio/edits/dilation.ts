@@ -50,7 +50,10 @@ export function addKeyOnCurve(state: DocumentState, at: number): Change {
   const { timeline } = state.with(revise(state.document, { dilation: keys.map(({ value }) => value) }));
   const earlier = keys.filter((key) => key.at <= at);
   const ease = earlier.length === keys.length ? 'linear' : earlier.at(-1)?.value.ease;
-  return addKey(state, at, { speed: Number((1 / timeline.dilationAt(at)).toPrecision(4)), ease });
+  // The timeline's dilation includes that of the shots, which the key must not repeat.
+  const ofShots =
+    timeline.shots.length > 0 ? state.with(revise(state.document, { dilation: [] })).timeline.dilationAt(at) : 1;
+  return addKey(state, at, { speed: Number((ofShots / timeline.dilationAt(at)).toPrecision(4)), ease });
 }
 
 function addKey({ document, dilation, times }: DocumentState, at: number, fields: Fields): Change {

@@ -57,6 +57,11 @@ export function renameLanguage(document: Fields, from: string, typed: string): F
 /** Changes each value that is given by language. */
 function reviseTables(document: Fields, change: (table: Fields) => Fields): Fields {
   const changeTable = (value: unknown): unknown => (isByLanguage(value) ? change(value as Fields) : value);
-  const patterns = ['tracks.dialogue.lines.*.text|audio', 'tracks.marker.markers.*.at', 'speakers.*'];
+  const patterns = [
+    'tracks.dialogue.lines.*.text|audio',
+    'tracks.marker.markers.*.at',
+    'tracks.wait.waits.*.choices.*.text',
+    'speakers.*',
+  ];
   return patterns.reduce((revised, pattern) => reviseMatches(revised, pattern, changeTable), document);
 }

@@ -54,7 +54,7 @@ export function placeOf(item: Item, storyTime: number, lane: Lane): { readonly a
   return { at, end: times.withoutRounding(lane.fromLaneTime(lane.toLaneTime(at) + length)) };
 }
 
-/** Moves one edge of each item by some story seconds, but not past the ends of a clip's file or animation. */
+/** Moves one edge of each item by some story seconds, but not past the ends of a clip's file, animation or shot. */
 export function trimItems(state: DocumentState, items: readonly Item[], edge: Edge, seconds: number): Fields {
   const changes = items
     .filter(({ isRange }) => isRange)
@@ -62,7 +62,7 @@ export function trimItems(state: DocumentState, items: readonly Item[], edge: Ed
   return reviseItems(state.document, changes);
 }
 
-/** Moves one edge of each item to a story time, but not past the ends of a clip's file or animation. */
+/** Moves one edge of each item to a story time, but not past the ends of a clip's file, animation or shot. */
 export function trimItemsTo(state: DocumentState, items: readonly Item[], edge: Edge, storyTime: number): Fields {
   const ranges = items.filter(({ isRange }) => isRange);
   if (ranges.length === 0) throw new EditError('Only an item with a length can be trimmed.');
@@ -77,7 +77,7 @@ export function trimItemsTo(state: DocumentState, items: readonly Item[], edge: 
 function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): Placed {
   const { lane, value } = item;
   const { times } = state;
-  const isClip = lane.type === 'audio' || lane.type === 'animation';
+  const isClip = ['audio', 'animation', 'sequence'].includes(lane.type);
   const [oldStart, oldEnd] = [lane.toLaneTime(item.at), lane.toLaneTime(item.end)];
   const [offset, speed] = [times.read(value.offset) ?? 0, isClip ? speedOfClip(value) : 1];
   const shortest = Math.min(times.frame, oldEnd - oldStart);

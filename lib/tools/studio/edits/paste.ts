@@ -4,6 +4,7 @@ import { namedListOf } from '../../../formats/index.js';
 import { splitPath } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
+import { shotIdsIn } from '../document/time-names.js';
 import { copyAtFrameRate } from './frame-rate.js';
 import {
   addItems,
@@ -17,7 +18,7 @@ import {
 } from './basic-edits.js';
 import { placeOf } from './move-and-trim.js';
 import { nameOf } from './relative-times/follow-anchors.js';
-import { mapValues, without } from './walk-document.js';
+import { mapValues, reviseMatches, without } from './walk-document.js';
 
 const ALREADY_THERE = 'The same item is at that time already. Move the playhead, or choose another track.';
 
@@ -65,14 +66,18 @@ export function pasteItems(
 function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
   const [{ times }, origin] = [lane.state, item.lane.state];
   const value = copyAtFrameRate(item, lane);
+  /** Undefined for a time that is not relative to a copied item. */
+  const renamed = (written: unknown): string | undefined => {
+    const anchor = isRecord(written) ? undefined : origin.times.anchorOf(written);
+    const old = anchor && [anchor.name, ...shotIdsIn(anchor.name)].find((each) => names.has(each));
+    if (old === undefined) return undefined;
+    const edge = anchor!.reference.slice(old.length);
+    return names.get(old)! + (edge || (anchor!.offset.startsWith('-') ? '.start' : '')) + anchor!.offset;
+  };
   const moved = (written: unknown, storyTime: number): unknown => {
     if (written === undefined) return undefined;
-    const anchor = isRecord(written) ? undefined : origin.times.anchorOf(written);
-    const name = anchor && names.get(anchor.name);
-    if (name !== undefined) {
-      const edge = anchor!.reference.slice(anchor!.name.length);
-      return name + (edge || (anchor!.offset.startsWith('-') ? '.start' : '')) + anchor!.offset;
-    }
+    const tied = renamed(written);
+    if (tied !== undefined) return tied;
     if (!isRecord(written)) return lane.write(written, storyTime);
     // A time that is given by language moves by the same amount in each language.
     const played = times.read(lane.activeTime(written));
@@ -80,12 +85,16 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
     return mapValues(written, (time) => moved(time, Math.max(0, storyTime + distance(time))));
   };
   const name = names.get(nameOf(item) ?? '');
-  return revise(value, {
-    at: moved(value.at, place.at),
-    from: moved(value.from, place.at),
-    to: moved(value.to, place.end),
-    ...(name !== undefined && { [namedListOf(lane.type)!.field]: name }),
-  });
+  const pattern = lane.type === 'wait' ? 'choices.*.goTo' : 'goTo';
+  return revise(
+    reviseMatches(value, pattern, (goTo) => renamed(goTo) ?? goTo),
+    {
+      at: moved(value.at, place.at),
+      from: moved(value.from, place.at),
+      to: moved(value.to, place.end),
+      ...(name !== undefined && { [namedListOf(lane.type)!.field]: name }),
+    },
+  );
 }
 
 /** Whether two items are equal, apart from their times and from the name that a copy has to change. */

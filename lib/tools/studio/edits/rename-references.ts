@@ -1,7 +1,9 @@
-/** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `relative-times`. */
+/** Keeps the references to speakers, stems, RTPCs and waits valid through an edit. For times, see `relative-times`. */
 import { type Fields, idOf, listAt, recordsAt, reviseAt, textAt, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
+import { namesInTracks } from '../../../formats/index.js';
 import { EditError } from './basic-edits.js';
+import { checkNoGoToNames } from './choices.js';
 import { reviseMatches } from './walk-document.js';
 
 /** The name of each object, by its `idOf`. */
@@ -56,6 +58,13 @@ const TO_RTPC: Reference = {
   explain: (name) => `A track keys the RTPC "${name}". Delete that track first.`,
 };
 
+const TO_WAITS = ['tracks.jump.jumps.*.goTo', 'tracks.wait.waits.*.choices.*.goTo'].map((pattern): Reference => ({
+  pattern,
+  // A `goTo` means a wait only if no line, marker or shot has that name.
+  split: (text, document) => (namesInTracks(document.tracks).includes(text.normalize()) ? [] : [text]),
+  explain: (name) => `A jump or a choice goes to the wait "${name}". Change its "Go to" first.`,
+}));
+
 /**
  * Completes an edit that has turned `before` into `after`: every reference to something that the edit renamed gets the
  * new name. A name that another object still has is left alone.
@@ -68,7 +77,13 @@ export function followNames(before: Fields, after: Fields): Fields {
   for (const [old, name] of speakers)
     if (name !== undefined && speakersOf(before).includes(name)) speakers.set(old, undefined);
   const withStems = follow(followSpeakers(after, speakers), renamesOf(stemNames(before), stemNames(after)), TO_STEMS);
-  return follow(withStems, renamesOf(rtpcNames(before), rtpcNames(after)), [TO_RTPC]);
+  const withRtpcs = follow(withStems, renamesOf(rtpcNames(before), rtpcNames(after)), [TO_RTPC]);
+  const waits = renamesOf(waitNames(before), waitNames(after));
+  const withWaits = follow(withRtpcs, waits, TO_WAITS);
+  if (withWaits !== withRtpcs)
+    for (const name of waits.values())
+      if (name !== undefined && namesInTracks(after.tracks).includes(name)) checkNoGoToNames(withWaits, name);
+  return withWaits;
 }
 
 /** The speakers who have a line, a dialogue track or an entry in `speakers`. */
@@ -142,6 +157,13 @@ function stemNames(document: Fields): Names {
     if (typeof name === 'string') names.set(idOf(track), name);
   });
   return names;
+}
+
+function waitNames(document: Fields): Names {
+  const waits = recordsAt(document, ['tracks']).flatMap((track) =>
+    track.type === 'wait' ? recordsAt(track, ['waits']) : [],
+  );
+  return new Map(waits.flatMap((wait) => (typeof wait.name === 'string' ? [[idOf(wait), wait.name] as const] : [])));
 }
 
 function rtpcNames(document: Fields): Names {

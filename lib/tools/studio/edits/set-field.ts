@@ -5,6 +5,7 @@ import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../..
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { EditError, reviseItems } from './basic-edits.js';
+import { followChoiceNames } from './choices.js';
 import { canonicalLanguage } from './languages.js';
 import { followNames } from './rename-references.js';
 import { checkFieldOfView } from './keys/plan-keys.js';
@@ -20,7 +21,7 @@ const ALTERNATIVES = {
 };
 /** The radius of a reverb zone that has just been given a centre. It is about the size of a large room. */
 const NEW_ZONE_METRES = 5;
-const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
+const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note', 'sequence'];
 
 export function setOnItems(state: DocumentState, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
   const changes = items.map((item) => {
@@ -28,6 +29,7 @@ export function setOnItems(state: DocumentState, items: readonly Item[], path: D
     const { track, type } = item.lane;
     const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
     const revised = setField(item.value, path, inChosenLanguage(item, path, value), alternatives);
+    if (type === 'wait' && path[0] === 'choices') return { item, value: followChoiceNames(item.value, revised) };
     // A line that gets its first recording takes its length from the recording.
     const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
     const isAimedByGame = type === 'camera' && path[0] === 'camera' && value === null;
@@ -69,15 +71,16 @@ export function hasParts(value: unknown): boolean {
 }
 
 /**
- * Returns the value to store for a typed field. A line's text or audio that is typed while another language is chosen
- * is stored as a translation, like a dropped take. The old value stays, under the document's own language.
+ * Returns the value to store for a typed field. A line's text or audio, or a choice's text, that is typed while another
+ * language is chosen is stored as a translation, like a dropped take. The old value stays, under the document's own language.
  */
-function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
-  const field = String(path);
-  if (lane.type !== 'dialogue' || !['text', 'audio'].includes(field) || typeof typed !== 'string') return typed;
+function inChosenLanguage({ lane, value }: Item, path: DocumentPath, typed: unknown): unknown {
+  const isOfLine = lane.type === 'dialogue' && ['text', 'audio'].includes(String(path));
+  const isOfChoice = lane.type === 'wait' && path.length === 3 && path[2] === 'text';
+  if (!(isOfLine || isOfChoice) || typeof typed !== 'string') return typed;
   const { language } = lane.state.compiler.settings.options();
   const original = originalLanguageOf(lane.state.document);
-  const old = line[field];
+  const old = valueAt(value, path);
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return typed;
   if (isByLanguage(old) || old === typed) return typed;
   return revise({}, { [original]: old, [language]: typed });

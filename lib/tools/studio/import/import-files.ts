@@ -1,6 +1,6 @@
 /** Imports the files that are dropped on the editor, or chosen with the Import button. */
 import { type CinematicDocument, recordsAt, revise } from '../../../compiler/index.js';
-import { type Diagnostic, reasonOf } from '../../../core/index.js';
+import { reasonOf } from '../../../core/index.js';
 import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from './add-to-document.js';
@@ -57,7 +57,7 @@ export async function importFiles(session: Session, files: readonly File[], plac
     each.edit = await read(each, drop).catch((error: unknown) => void (each.error = reasonOf(error)));
 
   const readable = imports.filter(({ edit }) => edit);
-  const error = session.editor.edit(`Import ${namesOf(readable)}`, (state) => applyAll(state, readable), rejectsImport);
+  const error = session.editor.edit(`Import ${namesOf(readable)}`, (state) => applyAll(state, readable));
   for (const each of readable) each.error ??= error;
   for (const each of imports.filter(({ error }) => error !== undefined))
     for (const src of each.stored)
@@ -68,11 +68,6 @@ export async function importFiles(session: Session, files: readonly File[], plac
       'A line or a clip takes one file at a time, so these were imported as if they were dropped beside it.',
       { key: NOTICE_KEY, holds: session.untilNextChange() },
     );
-}
-
-/** An edit may be imported before the documents of its shots exist. Their absence shows among the problems. */
-function rejectsImport({ path }: Diagnostic): boolean {
-  return !(path.at(-3) === 'clips' && path.at(-1) === 'src');
 }
 
 /** Applies each file's edit in turn. If one edit is rejected, the other files are still imported. */

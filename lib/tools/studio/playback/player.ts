@@ -1,6 +1,6 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
-import { MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
+import { type Choice, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
 import type { Director, DirectorControl, Frame } from '../../../runtime/index.js';
 import type { StoryRange } from '../../../core/index.js';
 import { FrameGrid } from '../document/read-and-write-times.js';
@@ -111,6 +111,19 @@ export class Player {
     }
     this.#pose();
     if (scrubs) this.#scrubber.play(this.time.peek());
+  }
+
+  /** At a question: its default, or else the first choice that it offers. */
+  get defaultChoice(): Choice | undefined {
+    const { choices = [], default: name } = this.wait.peek() ?? {};
+    return choices.find((choice) => choice.name === name) ?? choices[0];
+  }
+
+  /** Lets the story go on from a wait or a question. */
+  release(): void {
+    const choice = this.defaultChoice;
+    if (choice) this.director.choose(choice.name);
+    else this.director.release();
   }
 
   setRange(range: StoryRange | undefined, loops = this.loops.peek()): void {

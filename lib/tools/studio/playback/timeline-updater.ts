@@ -29,7 +29,8 @@ export class TimelineUpdater {
     this.#pending = timeline;
     const sound = soundOf(timeline);
     const isMoving = this.director.state === 'playing' || this.director.state === 'waiting';
-    const waitMs = isMoving && sound !== this.#sound ? this.#changedMs + SOUND_EVERY_MS - performance.now() : 0;
+    const waitMs =
+      isMoving && !this.#soundsAlike(timeline, sound) ? this.#changedMs + SOUND_EVERY_MS - performance.now() : 0;
     if (waitMs > 0) this.#timer = setTimeout(() => this.flush(), waitMs);
     else this.flush(sound);
   }
@@ -40,7 +41,7 @@ export class TimelineUpdater {
     const [timeline, old] = [this.#pending, director.timeline];
     clearTimeout(this.#timer);
     if (!timeline) return;
-    const soundsAlike = sound === this.#sound;
+    const soundsAlike = this.#soundsAlike(timeline, sound);
     const warnings: Warning[] = [];
     const onWarning = (warning: Warning): void => {
       if (this.#isDisposed) director.warn(warning);
@@ -66,9 +67,16 @@ export class TimelineUpdater {
   forgetSound(): void {
     this.#sound = undefined;
   }
+
+  /** The director lays out the path of a timeline with branches again after each edit, and that restarts its sound. */
+  #soundsAlike({ branches }: Timeline, sound: string | undefined): boolean {
+    return sound === this.#sound && !branches && !this.director.timeline.branches;
+  }
 }
 
 /** A text that changes whenever the timeline would sound different. */
 function soundOf({ duration, map, audio, rtpcs, zones, waits, notes }: Timeline): string {
-  return JSON.stringify([duration, map.segments, audio, rtpcs, zones, waits, notes]);
+  // The place of a clip in the document changes when a track above it is removed.
+  const stems = audio.map((stem) => ({ ...stem, clips: stem.clips.map((clip) => ({ ...clip, path: undefined })) }));
+  return JSON.stringify([duration, map.segments, stems, rtpcs, zones, waits, notes]);
 }

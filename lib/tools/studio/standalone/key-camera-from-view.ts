@@ -81,6 +81,8 @@ class CameraKeyer {
   key(original: DocumentState): Change {
     const state = this.#withCut(original);
     const cut = cutAt(state, this.at)!;
+    if (state.timeline.shots.length > 0 && !itemOf(state, cut))
+      throw new EditError("The cut to this camera is inside a shot. Open that shot's document to key the camera.");
     if (shotWeight(cut)(this.at) !== 1) {
       const end = timeText(cut.at + cut.blend, { unit: 'seconds', times: state.times });
       throw new EditError(

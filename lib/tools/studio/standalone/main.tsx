@@ -33,7 +33,8 @@ async function open(): Promise<void> {
   });
   const settings = { director, store, source, address, options: { language, trackTypes } };
   const { session, element } = await renderStudio(settings, { viewport: <Viewport stage={stage} /> });
-  showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
+  // The timeline has its own buttons for a question, and they leave the keyboard to the editor.
+  showSubtitles(director, { parent: element, choices: false }).element.style.setProperty('position', 'absolute');
 
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));

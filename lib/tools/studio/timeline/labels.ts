@@ -1,5 +1,5 @@
 /** Times and items as text, for the timeline canvas, the status bar and screen readers. */
-import { isRelative } from '../../../compiler/index.js';
+import { isRelative, recordsAt } from '../../../compiler/index.js';
 import { formatTimecode, framesOfSeconds, speedText } from '../../../core/index.js';
 import { isVarietyOf } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
@@ -61,6 +61,11 @@ function languageWithoutTake({ value }: Item, { voice, compiler, document }: Doc
 function contentOf({ lane, value }: Item, { voice }: DocumentState): string {
   if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
+  if (lane.type === 'jump') return `to ${typeof value.goTo === 'number' ? `${value.goTo} s` : textIn(value.goTo)}`;
+  if (lane.type === 'sequence')
+    return [textIn(value.id), textIn(value.src).replace(/^.*\//, '')].filter(Boolean).join(': ');
+  const choices = lane.type === 'wait' ? recordsAt(value, ['choices']).map(({ name }) => textIn(name)) : [];
+  if (choices.length > 0) return `${textIn(value.name)}: ${choices.join(' / ')}`;
   const target = lane.type === 'property' ? textIn(lane.track!.target) : '';
   const factor = degreesPerUnit(target.replace(/\.quaternion$/, '.rotation'));
   const parts = [value.value].flat();

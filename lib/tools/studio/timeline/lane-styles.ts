@@ -15,8 +15,10 @@ const STYLES: Readonly<Record<string, LaneStyle>> = {
   animation: { colour: '#6c9cff', noun: 'clip', purpose: "A model's own clips" },
   camera: { colour: '#f283b4', noun: 'cut', purpose: 'Cuts and blends' },
   cue: { colour: '#f0d35a', noun: 'cue', purpose: 'Events for the game' },
+  sequence: { colour: '#d9b382', noun: 'shot', purpose: 'Other documents, as shots' },
   marker: { colour: '#8fd06a', noun: 'marker', purpose: 'Names for times' },
-  wait: { colour: '#ff8a65', noun: 'wait', purpose: 'Stops until the game releases it' },
+  wait: { colour: '#ff8a65', noun: 'wait', purpose: 'Stops until it is released or answered' },
+  jump: { colour: '#ffab91', noun: 'jump', purpose: 'Goes on from another time' },
   note: { colour: '#d98cf0', noun: 'note', purpose: 'For a Tone.js instrument' },
   rtpc: { colour: '#56cfc0', noun: 'key', purpose: 'A parameter of the sound' },
 };

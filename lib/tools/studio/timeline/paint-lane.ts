@@ -1,4 +1,6 @@
+import { valueAt } from '../../../compiler/index.js';
 import type { Item, Lane } from '../document/lane.js';
+import { BAD_SHOT } from '../document/shot-diagnostics.js';
 import { COLOURS, fillRect, fillText, type Painting } from './paint-primitives.js';
 import { labelOf } from './labels.js';
 import { styleOf } from './lane-styles.js';
@@ -56,7 +58,12 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   const [left, right] = [Math.max(-8, from), Math.min(width + 8, Math.max(from + 2, to))];
   const [top, height] = [row.top + 2.5, row.height - 6];
   const isMissing = item.sounds.some(({ address }) => recordings.get(address).error !== undefined);
-  const colour = isMissing ? COLOURS.error : styleOf(lane.type).colour;
+  // An error is listed only at the first clip that plays its shot.
+  const isBroken =
+    lane.type === 'sequence' &&
+    state.errors.some(({ code, path }) => code === BAD_SHOT && valueAt(state.document, path) === value.src);
+  const warning = isMissing ? 'Missing: ' : isBroken ? 'Error: ' : '';
+  const colour = warning ? COLOURS.error : styleOf(lane.type).colour;
   const highlight = selection.has(item.id) ? COLOURS.selected : undefined;
   ctx.beginPath();
   ctx.roundRect(Math.round(left) + 0.5, top, Math.max(1, Math.round(right - left) - 1), height, 3);
@@ -86,5 +93,5 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
 
   if (right - left < 24) return;
   const [x, y] = [Math.max(0, left) + 5, top + (height > 30 ? 9 : height / 2 + 0.5)];
-  fillText(ctx, highlight ?? COLOURS.text, (isMissing ? 'Missing: ' : '') + labelOf(item, state), x, y, right - x - 4);
+  fillText(ctx, highlight ?? COLOURS.text, warning + labelOf(item, state), x, y, right - x - 4);
 }

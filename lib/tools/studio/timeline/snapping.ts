@@ -73,7 +73,7 @@ export function createSnapper(
     };
     if (isOn) {
       for (const anchor of anchorsOf(state, ids))
-        if (kinds.has(anchor.item.lane.type === 'marker' ? 'markers' : 'lines')) consider(anchor.at, anchor);
+        if (kinds.has(anchor.item.lane.type === 'dialogue' ? 'lines' : 'markers')) consider(anchor.at, anchor);
       // Lines and markers win over attacks, because a take has an attack just after the start of its line.
       if (!best && kinds.has('attacks') && view.showsAttacks)
         for (const attack of times.flatMap((time) => attacksNear(time, reach))) consider(attack);

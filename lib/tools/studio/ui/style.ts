@@ -124,7 +124,7 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .lanes canvas:focus-visible { outline: 1px solid rgb(90 169 255 / 0.45); outline-offset: -1px; }
 .playhead { position: absolute; height: 100%; width: 1px; background: #ff5d5d; pointer-events: none; will-change: transform; }
 .playhead::before { content: ''; position: absolute; left: -5px; width: 11px; height: 11px; background: inherit; clip-path: polygon(0 0, 100% 0, 100% 50%, 50% 100%, 0 50%); }
-.release { position: absolute; bottom: 10px; right: 10px; }
+.release { position: absolute; bottom: 10px; right: 10px; max-width: calc(100% - 20px); flex-wrap: wrap; justify-content: end; }
 .scrollbar { grid-area: scrollbar; position: relative; overflow: hidden; background: var(--panel); touch-action: none; }
 .scrollbar div { position: absolute; top: 3px; min-width: 16px; height: 6px; border-radius: 3px; background: #454b58; }
 .welcome { grid-area: lanes; z-index: 1; display: grid; place-content: center; justify-items: center; gap: 8px; padding: 0 20px; text-align: center; pointer-events: none; }

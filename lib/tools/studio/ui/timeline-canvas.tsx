@@ -11,6 +11,7 @@ import { paintTimeline } from '../timeline/paint-timeline.js';
 import { type Drag, pointerOf } from '../timeline/pointer.js';
 import { timeUnder } from '../timeline/snapping.js';
 import { useSession } from './contexts.js';
+import { WaitButtons } from './wait-buttons.js';
 
 /** A mouse wheel that counts in lines moves this many pixels for each line. */
 const LINE_PIXELS = 16;
@@ -90,11 +91,7 @@ export function TimelineCanvas(): JSX.Element {
         onPointerCancel={() => endDrag(false)}
       />
       <div class="playhead" style={playheadStyle} />
-      {player.wait.value && player.rate.value > 0 && (
-        <button class="primary release" onClick={() => player.director.release()}>
-          Release <bdi>{player.wait.value.name}</bdi> (E)
-        </button>
-      )}
+      <WaitButtons />
     </div>
   );
 }

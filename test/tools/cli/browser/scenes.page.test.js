@@ -274,3 +274,35 @@ test.runIf(hasFfmpeg)('the studio shows Draco, meshopt, KTX2 and strong lights, 
   await shows(isRed);
   expect([await designer.alerts(), designer.errors, [...origins]]).toEqual([[], [], [new URL(server.url).origin]]);
 });
+
+test.runIf(hasFfmpeg)('video draws the chosen path through nested shots, with the cast of each', async () => {
+  const shot = documentOf({
+    duration: 0.5,
+    tracks: [{ type: 'property', target: 'Speaker.position.y', keys: [{ at: 0, value: 0 }] }],
+  });
+  const clips = [
+    { id: 'red', src: 'shots/enter.json', at: 0.5, cast: { Speaker: 'Red' } },
+    { id: 'blue', src: 'shots/enter.json', at: 'red.end', cast: { Speaker: 'Hero' } },
+  ];
+  const choices = ['red', 'blue'].map((name) => ({ name, goTo: name }));
+  const branches = [
+    { type: 'wait', waits: [{ name: 'colour', at: 0.5, choices }] },
+    { type: 'jump', jumps: [{ at: 'blue', goTo: 'blue.end' }] },
+  ];
+  const nodes = [WIDE, ...['Red', 'Blue'].map((name, mesh) => ({ name, mesh, translation: [4 * mesh - 2, 99, 0] }))];
+  workIn({
+    'a.json': documentOf({
+      scene: 'set.gltf',
+      tracks: [{ type: 'sequence', clips: [{ src: 'act/one.json', at: 0 }] }],
+    }),
+    'act/one.json': documentOf({ tracks: [{ type: 'sequence', clips }, ...branches] }),
+    'act/shots/enter.json': shot,
+    'set.gltf': model({ nodes, materials: [unlit(RED), unlit(BLUE)] }),
+  });
+  const result = await json('video a.json -o a.webm --fps 2 --height 90 --choose blue --cast Hero=Blue');
+  expect(result).toMatchObject({ ok: true, problems: [], choices: ['blue'] });
+  expect(picturesIn('a.webm').map((picture) => [picture.some(isRed), picture.some(isBlue)])).toEqual([
+    [false, false],
+    [false, true],
+  ]);
+});

@@ -28,11 +28,10 @@ const NESTED = {
 };
 
 /** The text that starts at a problem's line and column. */
-const textAt = ({ file, line, column }) =>
-  text(file)
-    .split('\n')
-    [line - 1].slice(column - 1)
-    .replace(/,$/, '');
+function textAt({ file, line, column }) {
+  const lines = text(file).split('\n');
+  return lines[line - 1].slice(column - 1).replace(/,$/, '');
+}
 
 test('check sums up nested shots, and measures the lines in them', async () => {
   workIn(NESTED);

@@ -198,9 +198,11 @@ test("every type of track can be added, and added to, with no error: the game's 
     editor.edit('', (state) => addItem(state, editor.lane.value, 1, SCENE_CONTENTS)),
   ]);
   expect(refusals.filter(Boolean)).toEqual([expect.stringContaining('Drop an audio file')]);
-  expect(editor.state.value.lanes.map(({ items }) => items.length).join('')).toBe('0011111111111');
+  expect(editor.state.value.lanes.map(({ items }) => items.length).join('')).toBe('001111111111111');
   expect(documentIn(editor).tracks.at(-1).hits).toEqual([{ at: 1, size: 2 }]);
-  expect(compileTimeline(parse(textIn(editor)), { trackTypes }).cues).toHaveLength(1);
+  expect(
+    compileTimeline(parse(textIn(editor)), { trackTypes, documents: { 'shot.json': { version: 1 } } }).cues,
+  ).toHaveLength(1);
 });
 
 test('a document with errors plays as far as it can, lists them, and can still be edited', async () => {

@@ -58,6 +58,8 @@ const EVENTS = {
         isEased: (eases[index] ?? 'linear') !== 'linear',
       })),
   ],
+  sequence: ['clips', (clips) => clips.map(({ at, end, src }) => ({ at, end, src }))],
+  jump: ['jumps', (jumps) => jumps.map(({ at, goTo }) => ({ at, goTo }))],
   animation: [
     'clips',
     ({ placements }) =>

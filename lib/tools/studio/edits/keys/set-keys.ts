@@ -1,6 +1,15 @@
 import { type Fields, revise } from '../../../../compiler/index.js';
-import { type Cut, EPSILON, formatColor, type PropertyTrack } from '../../../../core/index.js';
-import { TrackSampler } from '../../../../runtime/index.js';
+import {
+  type Cut,
+  EPSILON,
+  formatColor,
+  type PropertyTrack,
+  type Section,
+  startsIn,
+  type StoryRange,
+  type Timeline,
+} from '../../../../core/index.js';
+import { choicesTo, inAdvance, TrackSampler, walk } from '../../../../runtime/index.js';
 import type { CompiledDocument } from '../../document/compiled-document.js';
 import type { DocumentState } from '../../document/document-state.js';
 import type { Item, Lane } from '../../document/lane.js';
@@ -75,9 +84,22 @@ export function checkKeysShow(
     );
 }
 
-/** The cut that starts the shot at a time. */
+/** The cut that starts the shot at a time. With branches, it is the last cut on a shortest path to that time. */
 export function cutAt({ timeline }: CompiledDocument, storyTime: number): Cut | undefined {
-  return timeline.cuts.filter(({ at }) => at <= storyTime + EPSILON).at(-1);
+  const [own, ...earlier] = legsTo(timeline, storyTime).reverse();
+  const ranges = [{ from: own?.from ?? 0, to: storyTime + 2 * EPSILON }, ...earlier];
+  return ranges.map((range) => timeline.cuts.filter(({ at }) => startsIn(at, range)).at(-1)).find(Boolean);
+}
+
+/** The ranges that play on the way to a time. The list is empty if nothing leads there. */
+function legsTo(timeline: Timeline, storyTime: number): StoryRange[] {
+  const holds = ({ start, fork }: Section): boolean =>
+    startsIn(storyTime, { from: start.at, to: fork?.at ?? Infinity });
+  let { legs } = walk(timeline, []);
+  const { fork } = legs.at(-1)!;
+  if (fork && !legs.some(holds))
+    ({ legs } = walk(timeline, inAdvance(choicesTo(timeline.branches!.forks, fork, holds) ?? [])));
+  return legs.slice(0, legs.findIndex(holds) + 1);
 }
 
 /** Rejects a key on the rotation of a camera that the cut's `lookAt` aims. */

@@ -1,14 +1,16 @@
-/** Keeps relative times valid when the line or the marker that they refer to is renamed, removed or moved. */
+/** Keeps relative times valid when the line, the marker or the shot that they refer to is renamed, removed or moved. */
 import { type Fields, textAt } from '../../../../compiler/index.js';
 import type { DocumentPath } from '../../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../../formats/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item } from '../../document/lane.js';
+import { shotIdsIn } from '../../document/time-names.js';
+import { checkNoGoToNames } from '../choices.js';
 import { EditError, removalsOf, reviseItems } from '../basic-edits.js';
 import { followNames } from '../rename-references.js';
 import { followTimeName, rewriteTimes } from './rewrite-times.js';
 
-/** The name by which times refer to a line or a marker. */
+/** The name by which times refer to a line, a marker or a shot. */
 export function nameOf({ lane, value }: Item): string | undefined {
   const named = namedListOf(lane.type);
   return named && textAt(value, named.field)?.normalize();
@@ -32,6 +34,7 @@ export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fi
     throw new EditError(
       'A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.',
     );
+  checkNoGoToNames(state.document, name);
   // If two items had the old name, the times keep referring to the other item.
   const isShared = old === undefined || names.indexOf(old) !== names.lastIndexOf(old);
   return followTimeName(revised, names, isShared ? name : old, name);
@@ -41,16 +44,17 @@ export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fi
 export function followerTest(state: DocumentState, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
-  const byName = new Map(state.itemsOfType('dialogue', 'marker').map((item) => [nameOf(item), item]));
+  const byName = new Map(state.itemsOfType('dialogue', 'marker', 'sequence').map((item) => [nameOf(item), item]));
   return (written) => {
     let time = written;
     // The number of steps is limited, because an invalid document may have a circle of references.
     for (let steps = byName.size; steps > 0; steps--) {
       const anchor = state.times.anchorOf(time);
-      const owner = anchor && byName.get(anchor.name);
+      const name = anchor && [anchor.name, ...shotIdsIn(anchor.name)].find((each) => byName.has(each));
+      const owner = name === undefined ? undefined : byName.get(name);
       if (!owner) return false;
       if (ids.has(owner.id)) return true;
-      time = (anchor.reference.endsWith('.end') ? owner.value.to : undefined) ?? owner.value.at;
+      time = (anchor!.reference === `${name!}.end` ? owner.value.to : undefined) ?? owner.value.at;
     }
     return false;
   };
@@ -78,12 +82,13 @@ export function untie(state: DocumentState, document: Fields, items: readonly It
   for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
   for (const name of lost) counts.set(name, counts.get(name)! - 1);
   return rewriteTimes(document, names, (time, { name }, path) =>
-    counts.get(name) === 0 ? absolute(state, time, path) : time,
+    counts.get(name) === 0 ? absolute(state, time, name, path) : time,
   );
 }
 
-function absolute({ times, lanes }: DocumentState, time: string, path: DocumentPath): unknown {
-  const seconds = times.read(time) ?? 0;
+function absolute({ times, lanes }: DocumentState, time: string, name: string, path: DocumentPath): unknown {
+  // A time inside a shot that is missing cannot be read, and becomes the start of that shot.
+  const seconds = times.read(time) ?? times.read(name) ?? 0;
   const lane = lanes.find((each) => each.path.every((step, index) => step === path[index]));
   return lane ? lane.write(undefined, seconds) : times.write(seconds);
 }

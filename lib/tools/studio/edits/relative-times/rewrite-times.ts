@@ -1,11 +1,15 @@
-/** Finds and rewrites the times of a document that are relative to a line or a marker. */
+/** Finds and rewrites the times of a document that are relative to a line, a marker or a shot. */
 import { type Fields, NamedTimes, revise, valueAt } from '../../../../compiler/index.js';
 import { type DocumentPath, isAbsolute, isRecord } from '../../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../../formats/index.js';
 import { isBuiltIn } from '../../document/schema-shapes.js';
+import { shotIdsIn } from '../../document/time-names.js';
 import { mapValues, reviseMatches } from '../walk-document.js';
 
-/** A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. */
+/**
+ * A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. A time inside
+ * a shot has the shot's name: `"s1/warn.end"` has the name `s1` and the edge `/warn.end`.
+ */
 interface TimeParts {
   readonly name: string;
   readonly edge: string;
@@ -15,11 +19,11 @@ interface TimeParts {
 /** Returns the new value of a time. `path` is the time's place in the document. */
 type Rewrite = (time: string, parts: TimeParts, path: DocumentPath) => unknown;
 
-const TIME_FIELDS: readonly unknown[] = ['at', 'from', 'to'];
+const TIME_FIELDS: readonly unknown[] = ['at', 'from', 'to', 'goTo'];
 
-/** Changes the ids of lines and the names of markers, but not the times that refer to them. */
+/** Changes the ids of lines and shots and the names of markers, but not the times that refer to them. */
 export function reviseTimeNames(document: Fields, change: (name: string, item: Fields) => string): Fields {
-  return reviseMatches(document, 'tracks.dialogue|marker.lines|markers.*', (item, [, index]) => {
+  return reviseMatches(document, 'tracks.dialogue|marker|sequence.lines|markers|clips.*', (item, [, index]) => {
     const { field } = namedListOf(valueAt(document, ['tracks', index!, 'type']))!;
     if (!isRecord(item) || typeof item[field] !== 'string') return item;
     const old = item[field].normalize();
@@ -55,14 +59,17 @@ export function rewriteTimes(document: Fields, names: readonly string[], rewrite
   const visit = (value: unknown, path: DocumentPath, isTime: boolean, isOwn: boolean): unknown => {
     if (typeof value === 'string') {
       const parts = isTime || isOwn ? read(value) : undefined;
-      // Outside a time field, a name with no edge or offset may be the name of an object.
-      return parts && (isTime || parts.edge + parts.offset !== '') ? rewrite(value, parts, path) : value;
+      // Outside a time field, a name with no `.start`, `.end` or offset may be the name of an object.
+      return parts && (isTime || parts.offset !== '' || /\.(start|end)$/.test(parts.edge))
+        ? rewrite(value, parts, path)
+        : value;
     }
     return mapValues(value, (inner, key) => {
       const holdsTime = isTime || TIME_FIELDS.includes(key);
-      // A built-in track has times only in the items of its own lists.
+      // A built-in track has times only in the items of its own lists, and in their choices.
       const mayHoldTime =
-        typeof key === 'number' || (isOwn ? key !== 'target' : path.length === 2 && Array.isArray(inner));
+        typeof key === 'number' ||
+        (isOwn ? key !== 'target' : (path.length === 2 || key === 'choices') && Array.isArray(inner));
       return holdsTime || mayHoldTime ? visit(inner, [...path, key], holdsTime, isOwn) : inner;
     });
   };
@@ -83,7 +90,8 @@ function partsReader(names: readonly string[]): (time: string) => TimeParts | un
   for (const name of known) times.declare({ name, path: [], at: 0, to: undefined, length: 0 });
   return (time) => {
     if (isAbsolute(time.trim())) return undefined;
-    const { name, reference, offset } = times.partsOf(time);
-    return known.has(name) ? { name, edge: reference.slice(name.length), offset } : undefined;
+    const { name: whole, reference, offset } = times.partsOf(time);
+    const name = [whole, ...shotIdsIn(whole)].find((each) => known.has(each));
+    return name === undefined ? undefined : { name, edge: reference.slice(name.length), offset };
   };
 }

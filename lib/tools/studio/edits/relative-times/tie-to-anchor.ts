@@ -1,4 +1,4 @@
-/** Ties times to the start or the end of a line or a marker. To tie a time is to make it relative to that anchor. */
+/** Ties times to the start or the end of a line, a marker or a shot. To tie a time is to make it relative to that anchor. */
 import { type Fields, revise } from '../../../../compiler/index.js';
 import { EPSILON, isAbsolute, isRecord } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
@@ -7,7 +7,7 @@ import { ROUNDING } from '../../document/read-and-write-times.js';
 import { namesIn, reviseItem, reviseItems, unusedName } from '../basic-edits.js';
 import { followerTest, nameOf } from './follow-anchors.js';
 
-/** The start or the end of a line or a marker. The end of a line is the end that is drawn, as in `"id.end"`. */
+/** The start or the end of a line, a marker or a shot. The end of a line is the end that is drawn, as in `"id.end"`. */
 export interface Anchor {
   readonly item: Item;
   readonly edge: Edge;
@@ -17,17 +17,17 @@ export interface Anchor {
 
 /**
  * Lists the anchors that stay in place when the `moving` items move. The best to tie to come first, in case several
- * share a time: the ends of lines, because a new take moves them, then markers, then the starts of lines.
+ * share a time: the ends of lines and shots, because a new take moves them, then markers, then their starts.
  */
 export function anchorsOf(state: DocumentState, moving: ReadonlySet<number> = new Set()): Anchor[] {
   const follows = followerTest(state, state.itemsWith(moving));
-  const [lines = [], markers = []] = ['dialogue', 'marker'].map((type) =>
+  const [lines = [], markers = [], shots = []] = ['dialogue', 'marker', 'sequence'].map((type) =>
     state.itemsOfType(type).filter(({ id, lane, value }) => !moving.has(id) && !follows(lane.activeTime(value.at))),
   );
   const starts = (items: Item[]): Anchor[] => items.map((item) => ({ item, edge: 'start', at: item.at }));
   const ends = (items: Item[]): Anchor[] =>
     items.flatMap((item) => (item.isRange && !follows(item.value.to) ? { item, edge: 'end', at: item.end } : []));
-  return [...ends(lines), ...starts(markers), ...ends(markers), ...starts(lines)];
+  return [...ends(lines), ...ends(shots), ...starts(markers), ...ends(markers), ...starts(lines), ...starts(shots)];
 }
 
 export function anchorAt(state: DocumentState, storyTime: number): Anchor | undefined {
@@ -69,7 +69,7 @@ function isAt(storyTime: number, anchor: Anchor): boolean {
 }
 
 /**
- * Ties items to an anchor, and gives the anchor's line an id if it has none. `changesOf` returns an item's new fields,
+ * Ties items to an anchor, and gives the anchor's line or shot an id if it has none. `changesOf` returns an item's new fields,
  * and can call `write` to turn a story time into a time relative to the anchor.
  */
 function tie(
@@ -81,7 +81,7 @@ function tie(
   const [owner] = state.itemsWith(idsOf([anchor.item]));
   // An item at 0 is meant to start with the cinematic, even if a line starts there too.
   if (!owner || anchor.at < EPSILON) return state.document;
-  const name = nameOf(owner) ?? unusedName('line', namesIn(state));
+  const name = nameOf(owner) ?? unusedName(owner.lane.type === 'sequence' ? 'shot' : 'line', namesIn(state));
   const named = nameOf(owner) === undefined ? state.with(reviseItem(state.document, owner, { id: name })) : state;
   const reference = anchor.edge === 'end' ? `${name}.end` : isAbsolute(name) ? `${name}.start` : name;
   const changes = named.itemsWith(idsOf(items.filter(({ lane }) => lane.acceptsTextTimes))).flatMap((item) => {

@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
+import { recordsAt } from '../../../../compiler/index.js';
 import type { DocumentPath } from '../../../../core/index.js';
 import { originalLanguageOf } from '../../../../formats/index.js';
 import { textIn } from '../../document/lane.js';
 import type { Shape } from '../../document/schema-shapes.js';
+import { namesIn } from '../../edits/basic-edits.js';
 import { languagesOf } from '../../edits/languages.js';
 import { speakersOf } from '../../edits/rename-references.js';
 import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angle-conversions.js';
@@ -111,7 +113,7 @@ function Control(props: RowProps): JSX.Element {
       text={text}
       hint={isMixed ? 'mixed' : isMissing ? 'missing' : value === null ? 'none' : textOfValue(shape.default)}
       isLong={path.includes('text') || (typeof value === 'object' && text.length > 28)}
-      suggestions={suggestionsFor(session, name)}
+      suggestions={suggestionsFor(session, path)}
       onCommit={(typed) => commit((isTime ? timeValueOfText : valueOfText)(typed, shape, isRequired, ruler))}
     />
   );
@@ -141,8 +143,14 @@ function AngleInput(props: RowProps & { factor: number }): JSX.Element {
   return <TextInput id={id} label={label} text={text} hint={isMixed ? 'mixed' : undefined} onCommit={enter} />;
 }
 
-function suggestionsFor({ editor, scene }: Session, field: string): readonly string[] {
-  const { document, timeline } = editor.state.value;
+function suggestionsFor({ editor, scene }: Session, path: DocumentPath): readonly string[] {
+  const state = editor.state.value;
+  const { document, timeline } = state;
+  const field = String(path.at(-1));
+  if (path[0] === 'cast') return scene.value.objects;
+  if (field === 'goTo') return [...namesIn(state), ...state.itemsOfType('wait').map(({ value }) => textIn(value.name))];
+  if (String(path) === 'default')
+    return recordsAt(editor.selected.value[0]?.value, ['choices']).map(({ name }) => textIn(name));
   if (field === 'speaker') return speakersOf(document);
   if (field === 'stem') return timeline.audio.map(({ name }) => name);
   if (field === 'rtpc') return timeline.rtpcs.map(({ name }) => name);
