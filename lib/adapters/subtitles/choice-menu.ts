@@ -103,7 +103,7 @@ export class ChoiceMenu {
     const onward = { name: undefined, text: this.labels.continue ?? 'Continue', language: undefined };
     const shown = choices.length > 0 ? choices : [onward];
     const page = this.#list.ownerDocument;
-    const hadFocus = this.#focus.inside !== undefined;
+    const focused = this.#focus.inside;
     for (const [name, button] of this.#buttons) {
       if (shown.some((choice) => choice.name === name)) continue;
       button.remove();
@@ -120,7 +120,7 @@ export class ChoiceMenu {
       if (this.#list.children[index] !== button) this.#list.insertBefore(button, this.#list.children[index] ?? null);
       this.#buttons.set(name, button);
     });
-    if (hadFocus && !this.#focus.inside) this.#firstButton.focus({ preventScroll: true });
+    if (focused && !this.#focus.inside) this.#firstButton.focus({ preventScroll: true });
   }
 
   get #firstButton(): HTMLElement {
