@@ -1,4 +1,4 @@
-// npm run bench [-- frame | shots | size | speed | quality | streaming | files | qa | studio | notes | sync]: twopop beside its peers, in one run.
+// npm run bench [-- frame | shots | sequences | size | speed | quality | streaming | files | qa | studio | notes | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
@@ -6,6 +6,7 @@ import { files } from './files/files.js';
 import { frame, shots } from './frame/frame.js';
 import { notes } from './notes/notes.js';
 import { qa } from './qa.js';
+import { sequences } from './sequences.js';
 import { size } from './size.js';
 import { eightStems, TEST_SOUNDS, analysisSpeed, throughput } from './speed.js';
 import { streaming } from './streaming/streaming.js';
@@ -74,7 +75,7 @@ async function quality() {
   }
 }
 
-const PARTS = { frame, shots, size, speed, quality, streaming, files, qa, studio, notes, sync };
+const PARTS = { frame, shots, sequences, size, speed, quality, streaming, files, qa, studio, notes, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));
