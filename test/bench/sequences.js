@@ -4,7 +4,7 @@ import { compileTimeline, Director } from '../../dist/index.js';
 import { VirtualDevice } from '../../dist/qa/index.js';
 import { RATE } from '../support/signals.js';
 import { heading, median, row } from './table.js';
-import { BLOCK, twopopPlayer } from './worklet-host.js';
+import { twopopPlayer } from './worklet-host.js';
 
 const SHOT_SECONDS = 3;
 const FIRST_FILE_MS = 50;
@@ -143,9 +143,8 @@ async function choosing() {
   heading(
     'Answering in a conversation of 200 shots, each with a question',
     'answers so far',
-    'choose(), ms',
+    "choose() and the worklet's part of it, ms",
     'the next frame, ms',
-    'the audio thread, ms',
   );
   const device = new VirtualDevice({ sampleRate: RATE });
   const short = { sampleRate: RATE, channels: [voice.channels[0].subarray(0, 4800)] };
@@ -159,14 +158,10 @@ async function choosing() {
   const times = range(199).map(() => {
     director.skip();
     draw(100);
-    return [
-      () => director.choose('short'),
-      () => director.update(device.nowMs),
-      () => device.advance((1000 * BLOCK) / RATE),
-    ].map(millisecondsOf);
+    return [() => director.choose('short'), () => director.update(device.nowMs)].map(millisecondsOf);
   });
   for (const count of [10, 100, 190])
-    row(count, ...range(3).map((column) => median(times.slice(count - 7, count + 8).map((each) => each[column]))));
+    row(count, ...range(2).map((column) => median(times.slice(count - 7, count + 8).map((each) => each[column]))));
   director.dispose();
   mixer.dispose();
 }

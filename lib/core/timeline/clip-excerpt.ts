@@ -67,10 +67,11 @@ export function trimEnd<Clip extends AudioClip>(
 ): Clip {
   const { length, trim = UNTRIMMED } = clip;
   const duration = clip.duration ?? (clip.fadeOut > 0 ? timelineSeconds : Infinity);
-  const ended = { ...clip, isOpenEnded: clip.isOpenEnded ?? clip.duration === undefined };
+  const isOpenEnded = clip.isOpenEnded ?? clip.duration === undefined;
   if (Math.min(duration, length ?? Infinity) <= seconds + EPSILON)
-    return duration < Infinity ? { ...ended, duration } : clip;
-  return { ...ended, duration: seconds, trim: { ...trim, tail: trim.tail + duration - seconds, fadeOut } };
+    return duration === clip.duration || duration === Infinity ? clip : { ...clip, duration, isOpenEnded };
+  const tail = trim.tail + duration - seconds;
+  return { ...clip, duration: seconds, isOpenEnded, trim: { ...trim, tail, fadeOut } };
 }
 
 /**

@@ -1,4 +1,5 @@
 import { EPSILON, type RtpcControl, startsIn, type StoryRange } from '../../core/index.js';
+import { itemsNear } from './items-near.js';
 import type { Path } from './path.js';
 
 /** A story time at which a shot gives a target a control, or takes its control away. */
@@ -25,15 +26,23 @@ export function controlsAlong(controls: readonly RtpcControl[], { story, stretch
   if (ranges.size === 0) return [...controls];
 
   // A jump may land in the middle of shots, which are then played although their starts are not.
-  const entered = stretches.map(({ from }) => story.shots.filter(({ at, end }) => at < from && end > from + EPSILON));
+  const shotsNear = itemsNear(
+    story.shots,
+    ({ at }) => at,
+    ({ end }) => end,
+  );
+  const entered = stretches.map(({ from }) =>
+    shotsNear({ from, to: from }).flatMap(([{ at, end }]) => (at < from && end > from + EPSILON ? at : [])),
+  );
   for (const changes of changesByTarget.values()) {
     changes.sort((a, b) => a.at - b.at || Number(a.control !== undefined) - Number(b.control !== undefined));
     /** The ranges of the shot that was played last. A shot may give one target several controls. */
     const open: { from: number; to: number }[] = [];
     let openedAt = -Infinity;
+    const near = itemsNear(changes, ({ at }) => at);
     stretches.forEach((stretch, index) => {
-      for (const { at, control } of changes) {
-        if (!startsIn(at, stretch) && !entered[index]!.some((shot) => Math.abs(shot.at - at) <= EPSILON)) continue;
+      for (const [{ at, control }] of near({ from: Math.min(stretch.from, ...entered[index]!), to: stretch.to })) {
+        if (!startsIn(at, stretch) && !entered[index]!.some((start) => Math.abs(start - at) <= EPSILON)) continue;
         const from = Math.max(at, stretch.from) + stretch.shift;
         if (!control || at !== openedAt || from > open[0]!.from) for (const range of open.splice(0)) range.to = from;
         openedAt = control ? at : -Infinity;

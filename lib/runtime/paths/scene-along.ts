@@ -15,6 +15,7 @@ import {
   type PropertyTrack,
   startsIn,
 } from '../../core/index.js';
+import { itemsNear } from './items-near.js';
 import type { KeyRules } from './key-rules.js';
 import { KeysAlong } from './keys-along.js';
 import type { Path } from './path.js';
@@ -46,8 +47,13 @@ export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
   // Nor does a shot's track matter there, if a later track has written the same properties since.
   const lastWriters = new Map<string, { readonly slot: number; readonly part: number; readonly end: number }>();
 
+  const near = itemsNear(
+    story.posed,
+    ({ window }) => window.from,
+    ({ window }) => window.to,
+  );
   legs.forEach((leg, index) => {
-    story.posed.forEach((track, part) => {
+    near(leg).forEach(([track, part]) => {
       const range = placeRange(track.window, leg);
       if (!range) return;
       const makeKeys = keys[part]?.next(leg);

@@ -24,7 +24,17 @@ import {
 } from '../../core/index.js';
 import type { KeyRules } from './key-rules.js';
 import { KeysAlong } from './keys-along.js';
+import { itemsNear } from './items-near.js';
 import type { Path, Stretch } from './path.js';
+
+/** A clip with its story times. It is played in the branch that has its `anchor`. */
+interface StoryClip {
+  readonly clip: AudioClip;
+  readonly start: number;
+  readonly end: number;
+  readonly anchor: number;
+  hasStarted: boolean;
+}
 
 /** Sound that is heard before or after its shot is seen belongs to the branch in which that shot is seen. */
 function anchorOf(start: number, picture: StoryRange | undefined): number {
@@ -45,37 +55,48 @@ function runsOver(picture: StoryRange | undefined, { to }: Stretch): boolean {
 export function stemAlong({ mode, carryOn, clips }: AudioTrack, { story, stretches }: Path, map: TimeMap): AudioClip[] {
   const [inStory, inPath] = [new ClipClock(mode, story.map), new ClipClock(mode, map)];
   const all = clips
-    .map((clip) => ({ clip, start: inStory.startOf(clip), end: inStory.endOf(clip) }))
-    .map((entry) => ({ ...entry, anchor: anchorOf(entry.start, entry.clip.picture), hasStarted: false, index: -1 }))
+    .map((clip): StoryClip => {
+      const start = inStory.startOf(clip);
+      return { clip, start, end: inStory.endOf(clip), anchor: anchorOf(start, clip.picture), hasStarted: false };
+    })
     .sort((a, b) => a.anchor - b.anchor);
+  const near = itemsNear(
+    all,
+    ({ anchor }) => anchor,
+    ({ anchor, end }) => Math.max(anchor, end),
+  );
   const laid: AudioClip[] = [];
+  /** The clips that a jump may cut off, each with its index in `laid`. */
+  const open = new Map<StoryClip, number>();
   const playsOn = carryOn === true || mode === 'trigger';
 
   stretches.forEach((stretch, order) => {
     const { from, shift } = stretch;
-    const left = stretches[order - 1];
-    for (const entry of all) {
-      const { clip, start, end, anchor, index } = entry;
-      const landsInside = !playsOn && entry.hasStarted && anchor < from - EPSILON && end > from + EPSILON;
-      if (left && index >= 0) {
-        const played = inPath.secondsBetween(inPath.startOf(laid[index]!), from + shift);
-        if (landsInside && mode === 'realtime') {
-          const rest = clip.duration === undefined ? undefined : clip.duration - inStory.secondsBetween(start, from);
-          laid[index] = { ...laid[index]!, duration: rest === undefined ? undefined : played + rest };
-          continue;
-        }
-        // A stem that has stopped at a question has faded out already.
-        const fade = left.endsInWait && mode !== 'realtime' ? 0 : DECLICK_SECONDS;
-        const storyLeft = inStory.secondsBetween(left.to, story.duration);
-        if (!runsOver(clip.picture, left)) laid[index] = trimEnd(laid[index]!, played + fade, fade, played + storyLeft);
-        entry.index = -1;
+    const landsInside = ({ hasStarted, anchor, end }: StoryClip): boolean =>
+      !playsOn && hasStarted && anchor < from - EPSILON && end > from + EPSILON;
+    for (const [entry, index] of open) {
+      const { clip, start } = entry;
+      const left = stretches[order - 1]!;
+      const played = inPath.secondsBetween(inPath.startOf(laid[index]!), from + shift);
+      if (landsInside(entry) && mode === 'realtime') {
+        const rest = clip.duration === undefined ? undefined : clip.duration - inStory.secondsBetween(start, from);
+        laid[index] = { ...laid[index]!, duration: rest === undefined ? undefined : played + rest };
+        continue;
       }
-      if ((!landsInside && !startsIn(anchor, stretch)) || end <= from + EPSILON) continue;
+      // A stem that has stopped at a question has faded out already.
+      const fade = left.endsInWait && mode !== 'realtime' ? 0 : DECLICK_SECONDS;
+      const storyLeft = inStory.secondsBetween(left.to, story.duration);
+      if (!runsOver(clip.picture, left)) laid[index] = trimEnd(laid[index]!, played + fade, fade, played + storyLeft);
+      open.delete(entry);
+    }
+    for (const [entry] of near(stretch)) {
+      const { clip, start, end, anchor } = entry;
+      if (open.has(entry) || (!landsInside(entry) && !startsIn(anchor, stretch)) || end <= from + EPSILON) continue;
       const first = Math.max(start, from);
       const trimmed = trimStart(clip, inStory.secondsBetween(start, first), DECLICK_SECONDS);
       laid.push({ ...trimmed, at: inPath.at(first + shift) });
       entry.hasStarted = true;
-      if (!playsOn && (mode === 'realtime' || end > stretch.to + EPSILON)) entry.index = laid.length - 1;
+      if (!playsOn && (mode === 'realtime' || end > stretch.to + EPSILON)) open.set(entry, laid.length - 1);
     }
   });
   return carryOn ? oneAtATime(laid, inPath) : laid;
@@ -90,8 +111,13 @@ export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
   const { story, stretches } = path;
   const started = new Set<SpokenLine>();
   const clock = new ClipClock('stretch', map);
+  const near = itemsNear(
+    story.spokenLines,
+    ({ line, picture }) => anchorOf(line.at, picture),
+    ({ line, picture }) => Math.max(line.end, anchorOf(line.at, picture)),
+  );
   const lines = stretches.flatMap((stretch, order) =>
-    story.spokenLines.flatMap((original): LineAlong[] => {
+    near(stretch).flatMap(([original]): LineAlong[] => {
       const { line, heardUntil, picture } = original;
       const { from, shift } = stretch;
       const anchor = anchorOf(line.at, picture);

@@ -15,6 +15,7 @@ import {
   type Wait,
 } from '../../core/index.js';
 import { controlsAlong } from './controls-along.js';
+import { itemsNear } from './items-near.js';
 import { KeyRules } from './key-rules.js';
 import type { Leg } from './legs.js';
 import type { Path } from './path.js';
@@ -82,9 +83,11 @@ function startingAlong<Item extends { readonly at: number; readonly end: number 
   items: readonly Item[],
   stretches: readonly Excerpt[],
 ): Item[] {
+  const near = itemsNear(items, ({ at }) => at);
   return stretches.flatMap(({ from, to, shift }, index) => {
     const isLast = index === stretches.length - 1;
-    return items
+    return near({ from, to })
+      .map(([item]) => item)
       .filter(({ at }) => startsIn(at, { from, to: isLast ? to + 2 * EPSILON : to }))
       .map((item) => ({ ...item, at: item.at + shift, end: Math.min(item.end, isLast ? Infinity : to) + shift }));
   });
@@ -96,11 +99,12 @@ function isIn({ start, fork }: Leg, at: number, order: number): boolean {
 
 function cuesAlong({ story, legs }: Path, origins: Map<object, Origin>): Cue[] {
   const cues: Cue[] = [];
+  const near = itemsNear(story.cues, ({ at }) => at);
   legs.forEach((leg, index) => {
     const { fork, to, shift } = leg;
     // A cue that closes a leg fires before the story stops at whatever comes next. In a wait's range, it would repeat.
     const latest = fork && (!fork.wait || fork.wait.at === fork.at) ? to - 2 * JUST_BEFORE : to;
-    story.cues.forEach((cue, row) => {
+    near(leg).forEach(([cue, row]) => {
       if (!isIn(leg, cue.at, story.branches!.cueOrders[row]!)) return;
       cues.push({ ...cue, at: Math.max(cues.at(-1)?.at ?? 0, Math.min(cue.at, latest) + shift) });
       origins.set(cues.at(-1)!, { item: cue, leg: index });
@@ -111,8 +115,9 @@ function cuesAlong({ story, legs }: Path, origins: Map<object, Origin>): Cue[] {
 
 /** A question whose answer was given in advance is left out, so its range plays once and the story does not stop. */
 function waitsAlong({ story, legs, answers }: Path, origins: Map<object, Origin>): Wait[] {
+  const near = itemsNear(story.waits, ({ end }) => end);
   return legs.flatMap((leg, index) =>
-    story.waits.flatMap((wait, row) => {
+    near(leg).flatMap(([wait, row]) => {
       const isAsked = wait === leg.fork?.wait && (answers[leg.answered]?.isAsked ?? true);
       if (wait.choices ? !isAsked : !isIn(leg, wait.end, story.branches!.waitOrders[row]!)) return [];
       const placed = { ...wait, at: Math.max(wait.at, leg.from) + leg.shift, end: wait.end + leg.shift };

@@ -1,4 +1,4 @@
-import { renderAudio } from 'twopop/audio';
+import { loadTimeline, renderAudio } from 'twopop/audio';
 import { describe, expect, test, vi } from 'vitest';
 import { Renderer } from '../../../lib/audio/renderer/renderer.ts';
 import { largest, timelineOf } from '../../support/play.js';
@@ -229,6 +229,26 @@ describe('the picture is with the sound', () => {
     await play.device.context.resume();
     play.run(0.5);
     expectInStep(play, 11.6);
+  });
+
+  test('after a late file has corrected the times of the branch that is playing', async () => {
+    let arrive;
+    const late = new Promise((resolve) => (arrive = resolve));
+    const load = (src) => (src === 'short' ? late : FILES[src]);
+    const line = { id: 'reply', at: 11, text: 'A reply whose length is guessed.', audio: 'short' };
+    const fields = fork(audio('stretch', clock), { type: 'dialogue', lines: [line] }, jumps(['reply.end', 3], [9, 20]));
+    const timeline = await loadTimeline({ version: 1, ...fields, duration: 20 }, { load, measureTimeout: 0 });
+    const play = await listen(timeline, { mixing: { load }, preloads: false, audioTimeout: 0 });
+    await settle();
+    play.run(1.5);
+    play.choose('leave');
+    play.run(0.3);
+    arrive(FILES.short);
+    await settle();
+    play.run(0.4);
+    expectInStep(play, 10.7);
+    play.run(0.8);
+    expectInStep(play, 3.4);
   });
 
   test('in a new revision of the timeline, also in a file that only a later answer plays', async () => {
