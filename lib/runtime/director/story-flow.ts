@@ -127,10 +127,13 @@ export class StoryFlow {
   }
 
   /** Lets the story go on from a wait. `pass` marks the wait as passed. The caller delivers the cues. */
-  #leave({ at, end, crossfade }: Wait, pass: () => void): void {
+  #leave(wait: Wait, pass: () => void): void {
+    // A wait that is released by name before it has been announced plays its range once, as after an early release.
+    const crossfade = wait === this.#announced ? wait.crossfade : undefined;
+    const { at, end } = wait;
     const playhead = this.#playhead;
     pass();
-    if (crossfade === undefined || !this.play()!.hasStarted || playhead.pathTime >= end - EPSILON) {
+    if (crossfade === undefined || playhead.pathTime >= end - EPSILON) {
       this.play()?.syncPlayback(false);
       return;
     }

@@ -89,12 +89,14 @@ function partOf(
     eases: eases.slice(start, end),
   };
   if (!held) return part;
+  const easeOf = (key: number): PropertyTrack['eases'][number] => eases[key] ?? 'linear';
   return {
     ...track,
     times: joined(Float64Array.of(Math.min(from, part.times[0] ?? from)), part.times),
     numbers: joined(held.numbers, part.numbers),
     states: [...held.states, ...part.states],
-    eases: eases.length === 0 ? eases : [eases[start - 1] ?? 'step', ...part.eases],
+    // No movement leads to a track's first key, so the held value stays until then. A track with no eases is linear.
+    eases: [start === 0 ? 'step' : easeOf(start - 1), ...Array.from(part.times, (_, key) => easeOf(start + key))],
   };
 }
 

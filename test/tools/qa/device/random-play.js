@@ -4,16 +4,15 @@ import { createMixer } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
 import { timelineOf } from '../../../support/play.js';
 import { settle } from '../../../support/virtual-device.js';
+import { FAULTS, heal, pickWith, randomOf, randomSettings, RATE } from './random-faults.js';
 import { Witness } from './witness.js';
 
-const RATE = 8000;
 /** The left channel is the story time plus 1 and the right is 1, so their ratio tells the time through any fade. */
 const CLOCK = {
   sampleRate: RATE,
   channels: [Float32Array.from({ length: 20 * RATE }, (_, i) => 1 + i / RATE), new Float32Array(20 * RATE).fill(1)],
 };
 const SILENCE = { sampleRate: RATE, channels: [new Float32Array(400)] };
-const FRAME_PATTERNS = [[1000 / 60], [1000 / 24], [1000 / 144], [16, 17, 50], [33, 8, 8, 120], [16, 0, 16, 17, 400]];
 /** The longest that a picture may wait for sound: at the start, and once more at a seek. */
 const WAITS = 2 + 2;
 
@@ -27,30 +26,11 @@ const ACTIONS = {
   bypass: ({ director }) => (director.bypass = !director.bypass),
   offset: ({ mixer }, amount) => (mixer.audioOffset = amount * 0.4 - 0.1),
   replay: ({ witness }, amount) => witness.replay(amount < 0.5 ? 'stop' : 'skip'),
-  unload: ({ mixer, director }) => mixer.unload(director.timeline),
-  suspend: ({ device }) => (device.state = device.state === 'running' ? 'suspended' : 'running'),
-  interrupt: ({ device }) => (device.state = device.state === 'interrupted' ? 'suspended' : 'interrupted'),
-  freeze: ({ device }) => (device.frozen = !device.frozen),
-  starve: ({ device }) => (device.starved = !device.starved),
-  latency: ({ device }, amount) => (device.latency = amount * amount * 0.8),
-  gesture: ({ device }) => device.gesture(),
-  arrive: ({ arrive }) => arrive(),
-  stall: ({ witness, device }, amount) => witness.draw(device.advance(amount * amount * 4000)),
-  crash: ({ device }) => device.crash(),
-  close: ({ device }, amount) => amount < 0.1 && (device.state = 'closed'),
-  dispose: (play, amount) => amount < 0.1 && ((play.isDisposed = true), play.mixer.dispose()),
+  ...FAULTS,
 };
 
-/** Numbers from 0 to 1 that a seed decides. */
-function randomOf(seed) {
-  let state = BigInt(seed);
-  const next = () => Number((state = BigInt.asUintN(64, state * 6364136223846793005n + 1442695040888963407n)) >> 11n);
-  next();
-  return () => next() / 2 ** 53;
-}
-
 function setUp(random) {
-  const pick = (list) => list[Math.floor(random() * list.length)];
+  const pick = pickWith(random);
   const duration = 8 + random() * 10;
   const cues = Array.from({ length: 12 }, (_, index) => ({ at: random() * duration, name: `cue ${index}` }));
   const from = random() * 6;
@@ -63,18 +43,7 @@ function setUp(random) {
       { type: 'cue', cues: [...cues, { at: duration, name: 'end', kind: 'state' }] },
     ],
   });
-  const settings = {
-    sampleRate: RATE,
-    latency: pick([0.005, 0.04, 0.25, 0.6]),
-    granularity: pick([0.016, 0.016, 0.048, 0.186]),
-    driftPpm: pick([0, 100, -300]),
-    dropouts: Array.from({ length: pick([0, 0, 1, 3]) }, () => ({ at: random() * 8, duration: random() ** 2 })),
-    framePattern: pick(FRAME_PATTERNS),
-    stamps: pick(['chromium', 'chromium', 'firefox', 'none']),
-    jitterMs: pick([0, 1]),
-    blocked: random() < 0.15,
-    record: true,
-  };
+  const settings = randomSettings(random);
   const device = Object.assign(new VirtualDevice(settings), { starved: random() < 0.15 });
 
   let arrive;
@@ -133,16 +102,4 @@ export async function randomPlay(seed, onDirector) {
   await witness.expectOver();
   play.mixer.dispose();
   return witness;
-}
-
-async function heal({ device, mixer, arrive, settings }, run) {
-  arrive();
-  Object.assign(device, { frozen: false, starved: false, state: 'running' }).gesture();
-  mixer.audioOffset = 0;
-  const lastDropout = Math.max(
-    0,
-    ...settings.dropouts.map(({ at, duration }) => 5 + at + duration - device.nowMs / 1000),
-  );
-  await run(0.1);
-  await run(lastDropout + 3);
 }
