@@ -23,6 +23,7 @@ export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
 export type { ClockAnswer, DirectorCommand, DirectorStatus, PlaybackInfo, PlayStatus } from './director/observer.js';
 export type { DirectorOptions, PlayOptions } from './director/options.js';
 export { DISPLAY_LEAD_REFRESHES } from './director/playthrough.js';
+export type { Turn } from './director/play/play-queue.js';
 export type { ChoiceEvent } from './director/questions.js';
 export type { SyncState } from './follower/follower.js';
 export { choicesTo, completeChoices, inAdvance, type StoryGraph, walk } from './paths/legs.js';

@@ -20,6 +20,9 @@ export function failedPlayback(id: number, failure: Warning): Playback {
     rewound: 0,
     liveDilation: 1,
     wraps: true,
+    // A trace stores what its clock source can do only once, so this matches the mixer's other playbacks.
+    stops: true,
+    setPath: ignore,
     poll: () => undefined,
     explain: () => failure,
     explainPaused: () => failure,

@@ -128,6 +128,8 @@ export interface PlayStatus {
   readonly outcome: Promise<Outcome>;
   /** Its sound. A director with no clock source has none. */
   readonly playback: PlaybackInfo | undefined;
+  /** Whether the play still waits for the end of another. It may be paused as well. */
+  readonly isQueued: boolean;
   /** Whether the sound takes jumps by itself. If not, it is sent to each with a seek. */
   readonly takesJumps: boolean;
   /** The factor that the play contributes to the time scale. */

@@ -105,11 +105,19 @@ export class Playthrough {
   }
 
   get status(): PlayStatus {
-    const { outcome, playback, follower } = this;
+    const { outcome, playback, follower, isQueued } = this;
     const { target, ramp } = follower.dilationRamp;
     const link = { phase: follower.phase, rewound: follower.rewoundSinceSeek, pageMs: this.clock.playedUntilMs };
     const takesJumps = playback?.setPath !== undefined;
-    return { outcome, playback, takesJumps, lease: this.#lease.value, dilation: { target, ramp }, follower: link };
+    return {
+      outcome,
+      playback,
+      isQueued,
+      takesJumps,
+      lease: this.#lease.value,
+      dilation: { target, ramp },
+      follower: link,
+    };
   }
 
   get state(): PlayState {

@@ -92,6 +92,7 @@ export class FrameMonitor {
     this.shown = director.status;
     director.observe({
       onCommand: (command) => this.#addCommand(toJson(command)),
+      onTurn: (turn) => this.#addCommand({ name: 'takeTurn', ...turn }),
       onWarning: ({ code, message }) => this.pending.warnings.push({ code, message }),
       onUpdate: (nowMs) => {
         this.updating$.next();

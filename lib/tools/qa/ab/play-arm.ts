@@ -1,4 +1,5 @@
 import { filter, first, switchMap, timer } from 'rxjs';
+import { mixerOf } from '../../../audio/index.js';
 import type { Director } from '../../../runtime/index.js';
 import {
   type CaptureOptions,
@@ -45,6 +46,7 @@ export async function playArm(
   const { monitor, director } = job;
   const settings: PlaySettings = { first: undefined, scripted: new Set() };
   await job.prepare(options.reset, name === 'bypass');
+  stopCarriedSounds(director);
   const starting = startRecording(monitor, options, MAX_ARM_HEIGHT);
   const duringPlay = watchSettings(job, settings, earlier?.settings);
   let recorder: TraceRecorder | undefined;
@@ -83,8 +85,15 @@ export async function playArm(
   } finally {
     duringPlay.unsubscribe();
     recorder?.stop();
+    stopCarriedSounds(director);
     starting.then((recording) => recording.cancel()).catch(() => undefined);
   }
+}
+
+/** Stops what the cinematic's `carryOn` tracks have left playing. An arm would continue that instead of starting it. */
+function stopCarriedSounds(director: Director): void {
+  for (const { name, carryOn } of director.timeline.audio)
+    if (carryOn) mixerOf(director)?.carriedSounds.get(name)?.stop();
 }
 
 /** Releases the present wait. That is a question only if a cue's handler has moved the story off its path. */

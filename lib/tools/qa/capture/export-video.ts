@@ -1,7 +1,7 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
-import { type Director, type Path } from '../../../runtime/index.js';
+import type { Director, Path } from '../../../runtime/index.js';
 import { checkRange } from '../check-option-range.js';
 import { choicesOf, pathToEnd } from '../chosen-path.js';
 import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';

@@ -78,7 +78,8 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
       clock.answer = frame.answer ?? clock.answer;
       clock.wasFollowed = frame.driver === 'audio';
       // The warnings of a frame that starts a play belong to that play.
-      if (!frame.commands?.some(({ call, when }) => call.name === 'play' && when === 'before')) repeatWarnings(frame);
+      if (!frame.commands?.some(({ call, when }) => call.name === 'play' && !call.isQueued && when === 'before'))
+        repeatWarnings(frame);
       return frame.pageMs;
     },
   };

@@ -72,13 +72,14 @@ export async function replayTrace(
     : recordedAudio(read, timeline, options);
   const { director, device } = audio;
 
-  const { snapshot, loop, state, phase } = read.start;
+  const { snapshot, loop, state, phase, isQueued } = read.start;
   const isPlaying = phase !== undefined;
   // Between plays, a snapshot at the end only means that the last play is over, so it is not restored.
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   else for (const [choice, wait] of snapshot.hiddenChoices ?? []) director.hideChoice(choice, wait ?? undefined);
   director.loop = loop;
-  if (isPlaying) audio.joinPlay();
+  if (isQueued) giveCommand(director, { name: 'play', isQueued });
+  else if (isPlaying) audio.joinPlay();
   if (state === 'paused') giveCommand(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
   return { director, device, frames: replayFrames(read, audio) };
 }

@@ -71,7 +71,9 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
     const { play } = director.status;
     const start = { snapshot: { ...director.save() }, loop: copyLoop(director.loop), state: director.state };
     segments.push({
-      start: play ? { ...start, answer: last?.answer, ...play.follower } : start,
+      start: play
+        ? { ...start, answer: last?.answer, ...play.follower, ...(play.isQueued && { isQueued: true }) }
+        : start,
       frames: [],
       weight: 0,
     });

@@ -98,8 +98,11 @@ export const traceSchema = v.object({
   frames: v.array(frameSchema),
 });
 
+const state2 = v.picklist([...state.options, 'queued']);
+
 const callSchema2 = v.variant('name', [
-  v.object({ name: v.literal('play'), choices: v.optional(v.array(v.string())) }),
+  v.object({ name: v.literal('play'), choices: v.optional(v.array(v.string())), isQueued: v.optional(v.boolean()) }),
+  v.object({ name: v.literal('takeTurn'), lateSeconds: number, isSoundScheduled: v.boolean() }),
   v.object({ name: v.literal('skipLine') }),
   v.object({ name: v.literal('choose'), choice: v.string() }),
   v.object({ name: v.picklist(['hideChoice', 'showChoice']), choice: v.string(), wait: v.optional(v.string()) }),
@@ -114,17 +117,19 @@ const commandSchema2 = v.object({
 
 const frameSchema2 = v.object({
   ...frameSchema.entries,
+  state: state2,
   pathTime: optionalNumber,
   heardPathTime: optionalNumber,
   choices: v.optional(v.array(v.object({ name: v.string(), wait: v.string(), timedOut: v.boolean() }))),
   commands: v.optional(v.array(commandSchema2)),
 });
 
-/** Version 2 adds branches, `skipLine`, and the handlers that commands came from. */
+/** Version 2 adds branches, queued plays, `skipLine`, and the handlers that commands came from. */
 export const traceSchema2 = v.object({
   ...traceSchema.entries,
   version: v.literal(2),
   clock: v.optional(v.object({ ...clockSchema.entries, takesJumps: v.optional(v.boolean()) })),
+  start: v.object({ ...startSchema.entries, state: state2, isQueued: v.optional(v.boolean()) }),
   frames: v.array(frameSchema2),
 });
 
@@ -133,7 +138,8 @@ export const traceSchema2 = v.object({
  * and would replay such a trace wrongly. Given version 2, it tells the user to update.
  */
 export function versionFor({ frames, start }: Pick<Trace, 'frames' | 'start'>): number {
-  const isNew = ({ call, handlers }: TraceCommand): boolean => handlers !== undefined || call.name === 'skipLine';
+  const isNew = ({ call, handlers }: TraceCommand): boolean =>
+    handlers !== undefined || call.name === 'skipLine' || 'isQueued' in call;
   const hasNew = frames.some(({ pathTime, commands }) => pathTime !== undefined || commands?.some(isNew));
-  return hasNew || start.snapshot.path ? 2 : 1;
+  return hasNew || start.isQueued === true || start.snapshot.path ? 2 : 1;
 }

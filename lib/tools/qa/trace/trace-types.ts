@@ -10,6 +10,7 @@ import type {
   PlayStatus,
   Snapshot,
   SyncState,
+  Turn,
 } from '../../../runtime/index.js';
 
 /** One update of a director. */
@@ -56,8 +57,12 @@ export interface TraceFrame {
 
 /** A command in a trace. */
 export interface TraceCommand {
-  /** The command. `hide` and `show` are changes of the page's visibility, with `pauseWhenHidden`. */
-  readonly call: DirectorCommand | Readonly<Record<'name', 'hide' | 'show'>>;
+  /**
+   * The command. `hide` and `show` are changes of the page's visibility, with `pauseWhenHidden`. `takeTurn` is the end of
+   * the play that this one was queued after.
+   */
+  readonly call:
+    DirectorCommand | Readonly<Record<'name', 'hide' | 'show'>> | (Turn & Readonly<Record<'name', 'takeTurn'>>);
   /**
    * When the command came: `before` the frame's update, from a handler of the given cue, or from another handler
    * `during` the update.
@@ -75,6 +80,8 @@ export interface TraceStart extends Partial<PlayStatus['follower']> {
   readonly loop: boolean | StoryRange;
   /** The director's `state`. */
   readonly state: PlayState;
+  /** Set if the play was waiting for the end of another. */
+  readonly isQueued?: boolean;
   /** What the clock source last answered. */
   readonly answer?: ClockAnswer;
 }

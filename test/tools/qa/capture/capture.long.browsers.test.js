@@ -13,12 +13,12 @@ import { BEEP, beepTrack, flashTrack, judgeFlashes, outOfSync } from '../flash-a
 const TIMES = [0.4, 0.8, 1.2, 1.6];
 const canEncode = inject('browser') !== 'webkit';
 
-async function startGame() {
+async function startGame(tracks = []) {
   const canvas = Object.assign(document.createElement('canvas'), { width: 161, height: 91 });
   const context2d = canvas.getContext('2d');
   const card = { flash: 0 };
   const audio = createMixer({ context: await openContext(), load: () => BEEP, limiter: true });
-  const timeline = timelineOf({ duration: 2, tracks: [beepTrack(TIMES), flashTrack(TIMES)] });
+  const timeline = timelineOf({ duration: 2, tracks: [beepTrack(TIMES), flashTrack(TIMES), ...tracks] });
   const director = new Director(timeline, { audio, bind: { card }, audioTimeout: 20 });
   let request = requestAnimationFrame(function tick(now) {
     request = requestAnimationFrame(tick);
@@ -65,6 +65,25 @@ test.runIf(canEncode && inject('hasFfmpeg'))(
     await expect
       .poll(() => director.options.audio.getSourcePlayPosition(director.playingId), { timeout: 20_000 })
       .toBeGreaterThan(0);
+  },
+);
+
+test.runIf(canEncode && inject('hasFfmpeg'))(
+  'an export has the flashes and the beeps of the choices that it is given, and then those of the defaults',
+  async () => {
+    const choices = [
+      { name: 'back', goTo: 0.7 },
+      { name: 'on', goTo: 1.5 },
+    ];
+    const { director, canvas } = await startGame([
+      { type: 'wait', waits: [{ name: 'ask', at: 1, default: 'on', choices }] },
+    ]);
+    const { flashes, beeps, frames } = await decode(
+      await exportVideo(director, { canvas, fps: 10, choices: ['back'] }),
+    );
+    const times = [0.4, 0.8, 1.1, 1.4];
+    expect([frames, flashes.map(({ seconds }) => seconds)]).toEqual([18, times]);
+    expect(beeps).toEqual(times.map((time) => expect.closeTo(time, 2.4)));
   },
 );
 
