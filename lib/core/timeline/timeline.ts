@@ -61,6 +61,11 @@ export interface Binding {
    * after each `pose` of the crossfade, and blends those values in with a weight that falls from 1 to 0.
    */
   holdPose?(): (weight: number) => void;
+  /**
+   * Remembers the values that the binding's targets have now, and returns a function that writes them back. A choice
+   * binds the scene again, and with this it does not undo what the game has moved since a shot ended.
+   */
+  saveValues?(): () => void;
   /** For a camera: called just before `release`. The stage keeps showing the shot until the returned function is called. */
   holdShot?(): (() => void) | undefined;
 }

@@ -103,8 +103,10 @@ export class StoryTimeApplier {
   /** Binds the scene again if a choice or a seek has changed the path. */
   #followPath(): void {
     if (this.playhead.path === this.#path) return;
-    this.#poser.release(true);
+    const [poser, path] = [this.#poser, this.#path!];
     this.#takePath(true);
+    if (this.playhead.path.continues(path)) this.#poser.continueFrom(poser);
+    else poser.release(true);
   }
 
   #forgetTargets(): void {

@@ -39,6 +39,12 @@ export class Path {
     return this.legs.at(-1)!.fork?.wait && this.timeline.waits.at(-1);
   }
 
+  /** Whether this path is `other` with more answers. */
+  continues(other: Path): boolean {
+    const isSameStart = this.story === other.story && this.straightTo === other.straightTo;
+    return isSameStart && other.answers.every((answer, index) => answer === this.answers[index]);
+  }
+
   /** The story's own cue, wait or line, for one of the path's. */
   original<Item extends object>(item: Item): Item {
     return (this.#origins.get(item)?.item as Item | undefined) ?? item;

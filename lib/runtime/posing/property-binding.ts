@@ -35,6 +35,12 @@ export class KeyBinding implements Binding, KeyedProperty {
     (this.#alone ??= new KeyBatch<KeyBinding>([this])).pose(time.load(storyTime));
   }
 
+  saveValues(): () => void {
+    const { holder, keys } = this;
+    const saved = keys.map((key) => holder[key]);
+    return () => keys.forEach((key, part) => holder[key] !== saved[part] && (holder[key] = saved[part]));
+  }
+
   holdPose(): (weight: number) => void {
     const { holder, keys, track } = this;
     const held = keys.map((key) => holder[key] as number);
@@ -117,6 +123,7 @@ export function bindProperty(
       result[0] = valueAt(storyTime);
       writer.write(parent, result, 0);
     },
+    saveValues: () => binding.saveValues(),
     release: (revert) => binding.release(revert),
   };
 }

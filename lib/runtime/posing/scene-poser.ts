@@ -78,6 +78,18 @@ export class ScenePoser {
     this.#schedule.pose(time);
   }
 
+  /**
+   * Takes over from the poser of a shorter path with the same past. The past is posed again, and then each target gets
+   * back the value that it had, which the game may have changed.
+   */
+  continueFrom(before: ScenePoser): void {
+    const started = before.#schedule?.started;
+    const restores = Array.from(started ?? [], (binding) => binding.saveValues?.());
+    before.release(true);
+    if (started) this.pose(before.#time);
+    for (const restore of restores) restore?.();
+  }
+
   /** Remembers the pose that the scene has now. The result is the weight of that pose in each later one, from 1 to 0. */
   holdPose(): NumberBox | undefined {
     this.#schedule?.holdPose();

@@ -264,3 +264,16 @@ test("a shared stem takes each shot's place shortly before its clip, and a shot'
     [7, true],
   ]);
 });
+
+test.each(['walk', 'keyed'])('a choice does not undo what the game has moved since the shot %s ended', (src) => {
+  const question = { type: 'wait', waits: [{ name: 'ask', at: 2, choices: [{ name: 'on', goTo: 3 }] }] };
+  const { director, arm, at } = playing([sequence({ src, at: 0 }), question], { revert: true });
+  director.play();
+  at(2);
+  arm.position.x = 42;
+  director.choose('on');
+  director.update(0);
+  expect([director.storyTime, arm.position.x]).toEqual([3, 42]);
+  director.stop();
+  expect(arm.position.x).toBe(-1);
+});

@@ -115,6 +115,11 @@ export class AnimationChannel {
     };
   }
 
+  saveValue(): () => void {
+    const saved = readValue(this.accessor);
+    return () => this.accessor.setValue(saved, 0);
+  }
+
   revert(): void {
     if (this.#isWritten) this.accessor.setValue(this.#original, 0);
   }

@@ -100,6 +100,11 @@ export class ClipPlayer implements Binding {
     };
   }
 
+  saveValues(): () => void {
+    const restores = this.channels.map((channel) => channel.saveValue());
+    return () => restores.forEach((restore) => restore());
+  }
+
   release(revert: boolean): void {
     if (revert) for (const channel of this.channels) channel.revert();
   }

@@ -5,6 +5,7 @@ import type { Cast } from '../cast.js';
 import { isObject3D, isWithin } from '../name-index.js';
 import type { SceneRefresh } from '../scene-refresh.js';
 import { Timetable } from '../timetable.js';
+import { SavedPose } from './authored-pose.js';
 import { type Actors, lightTargetOf, PLACED_PROPERTIES, throughLightTarget } from './find-actors.js';
 import type { OriginFrame, OriginPin } from './origin-frame.js';
 import { PlacedActor } from './placed-actor.js';
@@ -68,6 +69,11 @@ export class OriginBinding implements Binding {
   pose(): void {
     this.place();
     this.#frameNumber++;
+  }
+
+  saveValues(): () => void {
+    const poses = this.#placed.map(({ node }) => new SavedPose(node));
+    return () => poses.forEach((pose) => pose.restore());
   }
 
   release(revert: boolean): void {
