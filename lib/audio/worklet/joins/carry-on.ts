@@ -10,7 +10,7 @@ const REQUEST_SECONDS = 0.04;
 /** A ducked voice stays down if the next line would duck it again within this many seconds of its release. */
 const SHORTEST_RISE = 0.3;
 
-/** A play on the audio thread, as far as the other plays need it for their `carryOn` tracks. */
+/** A play on the audio thread. */
 export interface OtherPlay {
   readonly carryOn: CarryOn;
 }
@@ -30,6 +30,8 @@ interface Takeover {
  */
 export class CarryOn {
   voices: readonly CarriedVoice[] = [];
+  /** Set once the page has closed the play. Its sound may have a moment left, but its end cannot move any more. */
+  isClosed = false;
 
   readonly #takeovers: Takeover[];
   /** The fades that the game has asked for, in frames, by the name of the track. One may come before its voice does. */
@@ -76,12 +78,14 @@ export class CarryOn {
       const position = positionOf(renderer, takeover.stem, frame);
       const latest = latestClip(clips, position + count);
       const clip = latest && latest.end > position ? latest : nextClip(clips, position);
+      const voice = this.#voiceOn(name);
+      // A seek may have jumped over the end of a clip that the voice stands in for.
+      if (voice && latest?.isMuted && latest !== clip) this.#lendEnd(voice, latest, position, count);
       if (!clip) continue;
 
-      const voice = this.#voiceOn(name);
       const hasStarted = clip === latest && renderer.transport.segment.playing;
       if (clip.index !== takeover.startedClip) {
-        const src = voice?.src ?? (hasStarted && leader ? leader.#srcAtEnd(this.mixerKey, name, frame) : undefined);
+        const src = voice?.src ?? (hasStarted ? this.#comingSrc(name, frame, leader) : undefined);
         takeover.isContinued = src === clip.plan.src;
         if (hasStarted) takeover.startedClip = clip.index;
       }
@@ -165,13 +169,17 @@ export class CarryOn {
     return undefined;
   }
 
-  /** The file that this play is about to leave playing on a track. */
-  #srcAtEnd(mixerKey: string, name: string, frame: number): string | undefined {
-    const { renderer } = this;
-    const stem = renderer.score.stems.findIndex((track) => track.carryOn && track.name === name);
-    if (stem < 0 || renderer.hasEnded || mixerKey !== this.mixerKey) return undefined;
-    const last = latestClip(renderer.stems[stem]!.layout.clips, Infinity);
-    return last && !last.isMuted && last.end > endPositionOf(renderer, stem, frame) ? last.plan.src : undefined;
+  /** The file that `leader`, or a play that the page has closed, will leave playing on a track when its sound ends. */
+  #comingSrc(name: string, frame: number, leader: CarryOn | undefined): string | undefined {
+    for (const { carryOn: other } of this.allPlays) {
+      const { renderer } = other;
+      const isEnding = (other === leader || other.isClosed) && !renderer.hasEnded;
+      if (!isEnding || other === this || other.mixerKey !== this.mixerKey || other.#fades.has(name)) continue;
+      const stem = renderer.score.stems.findIndex((track) => track.carryOn && track.name === name);
+      const last = stem < 0 ? undefined : latestClip(renderer.stems[stem]!.layout.clips, Infinity);
+      if (last && !last.isMuted && last.end > endPositionOf(renderer, stem, frame)) return last.plan.src;
+    }
+    return undefined;
   }
 
   /** Whether another play of this mixer is at a line that a voice ducks under, or will be within the duck's attack. */

@@ -32,8 +32,6 @@ export class JoinedPlay {
   #endFrame = Infinity;
   /** The `#endFrame` for which the renderer has ended. */
   #endedFor = Infinity;
-  /** Set once the page has closed the play. Its end cannot move any more. */
-  #isClosed = false;
   #isFollowed = false;
   #leader: JoinedPlay | undefined;
   /** The output frame at which a play that follows another is to start, and the one for which it has started. */
@@ -55,7 +53,7 @@ export class JoinedPlay {
 
   /** Whether there is sound to come, even if the stems are silent now. */
   get hasMore(): boolean {
-    return this.carryOn.voices.length > 0 || (this.#isClosed && !this.renderer.hasEnded);
+    return this.carryOn.voices.length > 0 || (this.carryOn.isClosed && !this.renderer.hasEnded);
   }
 
   /** Renders a block. The host must have begun that block. */
@@ -64,7 +62,7 @@ export class JoinedPlay {
     const blockEnd = frame + outputs[0]![0]!.length;
     this.#followLeader(frame);
     if (this.#isFollowed || this.carryOn.hasTracks) this.#findEnd();
-    if (renderer.hasEnded && !this.#isClosed && !isSameFrame(this.#endFrame, this.#endedFor)) {
+    if (renderer.hasEnded && !this.carryOn.isClosed && !isSameFrame(this.#endFrame, this.#endedFor)) {
       renderer.hasEnded = false;
       this.carryOn.fadeOut(0);
     }
@@ -78,7 +76,7 @@ export class JoinedPlay {
   /** Ends the timeline when it has played to its end or, with `now`, before `frame`. Its `carryOn` tracks go on. */
   close(when: 'at-end' | 'now', frame: number): void {
     this.#findEnd();
-    this.#isClosed = true;
+    this.carryOn.isClosed = true;
     if (this.renderer.hasEnded || (when === 'at-end' && this.#endFrame < Infinity)) return;
     this.#endFrame = Infinity;
     this.#end(frame, true);
@@ -90,7 +88,7 @@ export class JoinedPlay {
   }
 
   #findEnd(): void {
-    if (this.#isClosed) return;
+    if (this.carryOn.isClosed) return;
     const { transport, runningDuration, sampleRate } = this.renderer;
     this.#time.value = runningDuration;
     this.#endFrame = Math.round(transport.toEndTime(this.#time).value * sampleRate);

@@ -159,7 +159,7 @@ export class PlayRunner {
     flow.publishWait();
 
     // A handler may have paused, seeked or started another play.
-    if (play && play === this.play && wasAtEnd && playhead.isAtEnd && !play.isPaused) {
+    if (play && play === this.play && wasAtEnd && this.position.playhead.isAtEnd && !play.isPaused) {
       if (this.tools.settings.pausesAtEnd) play.setPaused('game', true);
       else this.#end('finished', nowMs);
     }

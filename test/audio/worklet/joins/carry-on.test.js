@@ -65,6 +65,26 @@ describe.each(['realtime', 'stretch'])('a carryOn track in the mode %s', (mode) 
   });
 });
 
+test('a play that starts when the picture has finished continues sound that the audio thread has yet to finish', async () => {
+  const plays = scene(music('tone'));
+  const { device, first, second, run } = await start([plays, plays], { displayLead: 0.06, device: { latency: 0 } });
+  first.state$.subscribe((state) => state === 'finished' && second.play());
+  run(1.3);
+  expect([second.state, toneError(device, 1.2) < UNBROKEN]).toEqual(['finished', true]);
+});
+
+test('a seek past the end of a clip that continues the sound ends that sound', async () => {
+  const { device, first, second, run } = await start([
+    scene(music('one')),
+    { duration: 5, tracks: [music('one', { duration: 1 })] },
+  ]);
+  void second.play({ after: first });
+  run(0.7);
+  second.seek(2);
+  run(0.1);
+  expect(latest(device)).toBe(0);
+});
+
 test('other tracks end with the timeline', async () => {
   const { device, run } = await start([scene(music('one'), music('two', {}, { name: 'wind', carryOn: false }))]);
   run(0.3);

@@ -1,5 +1,5 @@
-import { BoxGeometry, Mesh, PerspectiveCamera, Scene } from 'three';
-import { Director, TimeScale } from 'twopop';
+import { AnimationClip, NumberKeyframeTrack, BoxGeometry, Mesh, PerspectiveCamera, Scene } from 'three';
+import { Director, polledClock, TimeScale } from 'twopop';
 import { bindScene } from 'twopop/three';
 import { describe, expect, test } from 'vitest';
 import { cueTrack, ramp, timelineOf } from '../../../support/play.js';
@@ -87,6 +87,51 @@ describe.each([
     step(ordered(directors), 2500);
     expect([...states(), directors[2].storyTime]).toEqual(['finished', 'finished', 'playing', expect.closeTo(0.5)]);
   });
+});
+
+test("a queued play tells the mixer where its sounds will be, and takes neither the listener nor the scene's pose", () => {
+  const scene = new Scene();
+  const box = Object.assign(new Mesh(new BoxGeometry()), { name: 'Box' });
+  scene.add(box, Object.assign(new PerspectiveCamera(), { name: 'Wide' }));
+  const lift = (name, y) => new AnimationClip(name, 1, [new NumberKeyframeTrack('.position[y]', [0, 1], [y, y])]);
+  const stage = bindScene(scene, { animations: [lift('Low', 1), lift('High', 5)] });
+  const tracks = (clip, x) => [
+    { type: 'camera', cuts: [{ at: 0, camera: 'Wide' }] },
+    { type: 'animation', target: 'Box', clips: [{ clip, at: 0, duration: 1 }] },
+    { type: 'property', target: 'Box.position.x', keys: [{ at: 0, value: x }] },
+    { type: 'audio', space: { source: 'Box' }, clips: [{ src: 'hum', at: 0 }] },
+  ];
+  const placed = [];
+  const place = (_, { listener, sources }) => placed.push([listener.isKnown, ...sources[0].values.slice(0, 2)]);
+  const audio = { open: () => undefined, place };
+  const { directors, steps } = setUp([{ tracks: tracks('Low', 2) }, { tracks: tracks('High', 7) }], {
+    bind: stage,
+    audio,
+  });
+  void directors[0].play();
+  steps(2);
+  void directors[1].play({ after: directors[0] });
+  expect([placed.at(-1), box.position.x, box.position.y]).toEqual([[false, 7, 5], 2, 1]);
+  steps(3);
+  expect(placed.at(-1)).toEqual([true, 7, 5]);
+});
+
+test("another engine's sound is started at the join, and the picture changes on that frame", () => {
+  const calls = [];
+  const record = (name) => () => void calls.push(name);
+  const audio = polledClock({
+    positionMs: () => 0,
+    play: record('play'),
+    pause: record('pause'),
+    stop: record('stop'),
+  });
+  const { bind, directors, steps } = setUp([{}]);
+  directors.push(new Director(directors[0].timeline, { audio, bind }));
+  directors.forEach((director, index) => void director.play({ after: directors[index - 1] }));
+  steps(4);
+  expect(calls).toEqual([]);
+  steps(1);
+  expect([calls, bind.x]).toEqual([['play'], expect.closeTo(0.2)]);
 });
 
 test('with revert, the second play puts back what the first one found', () => {
