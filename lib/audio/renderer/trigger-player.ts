@@ -67,7 +67,7 @@ export class TriggerPlayer implements Player, ClipList {
     const before = this.#voicesByIndex();
     this.#voices = [...clips]
       .sort((a, b) => a.start - b.start)
-      .map((clip) => Object.assign(before.get(clip.index) ?? { clip, startedAt: 0.5, replacedAt: Infinity }, { clip }));
+      .map((clip) => Object.assign(before.get(clip.index) ?? { clip, startedAt: 0, replacedAt: Infinity }, { clip }));
     this.#starts = Float64Array.from(this.#voices, ({ clip }) => clip.start);
     this.channelCount = channelCountOf(clips);
     const kept = new Set(this.#voices);
