@@ -11,6 +11,7 @@ import {
   wrap,
 } from '../../core/index.js';
 import type { Clip } from './clip.js';
+import { declickFrames } from './declick.js';
 import { placeClips } from './place-clips.js';
 import { PageLoader } from './prefetch/page-loader.js';
 import { RtpcControls } from './rtpc-controls.js';
@@ -18,7 +19,7 @@ import { type ScoreChange, withChange } from './score-change.js';
 import { type Analysis, filesPlayedBy, type Score, type Soundtrack, type SourceInfo } from './soundtrack.js';
 import { SoundFile } from './sources/sound-file.js';
 import { StemLayout } from './stem-layout.js';
-import { declickFrames, FAR_FRAMES, Stem } from './stem.js';
+import { FAR_FRAMES, Stem } from './stem.js';
 import { StretchLinks } from './stretch-links.js';
 
 /**

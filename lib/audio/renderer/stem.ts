@@ -1,11 +1,8 @@
-import { type TransportSegment, createChannels, DECLICK_SECONDS } from '../../core/index.js';
+import { type TransportSegment, createChannels } from '../../core/index.js';
 import { BLOCK_FRAMES, mappedFrame } from '../dsp/player.js';
 import type { Clip } from './clip.js';
+import { declickFrames } from './declick.js';
 import type { StemLayout } from './stem-layout.js';
-
-export function declickFrames(sampleRate: number): number {
-  return Math.ceil(DECLICK_SECONDS * sampleRate);
-}
 
 /**
  * Is used in place of Infinity as a frame count. It is a small integer, so the JavaScript engine need not allocate it.

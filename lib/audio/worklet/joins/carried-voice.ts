@@ -2,7 +2,7 @@ import { createChannels } from '../../../core/index.js';
 import { BLOCK_FRAMES } from '../../dsp/player.js';
 import { Clip } from '../../renderer/clip.js';
 import type { ScoreStem } from '../../renderer/soundtrack.js';
-import { declickFrames } from '../../renderer/stem.js';
+import { declickFrames } from '../../renderer/declick.js';
 import { hasWrittenEnd, latestClip } from './stem-position.js';
 
 /** A stream is silenced if less than this many seconds have arrived, and this many are requested ahead. */

@@ -1,7 +1,7 @@
 import { createChannels } from '../../../core/index.js';
 import { MAX_MIX_FRAMES } from '../../renderer/clip.js';
 import type { Renderer } from '../../renderer/renderer.js';
-import { declickFrames } from '../../renderer/stem.js';
+import { declickFrames } from '../../renderer/declick.js';
 import { positionOf } from './stem-position.js';
 
 /** Two signals are the same sound if their correlation is at least this strong. Unrelated sounds are near 0. */
