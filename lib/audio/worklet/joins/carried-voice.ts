@@ -66,9 +66,13 @@ export class CarriedVoice {
 
   /** Drops the end that an earlier document gave the sound, because a later one has taken it over. */
   extend(): void {
-    const last = this.#last;
     this.#fadeStart = Infinity;
-    if (!hasWrittenEnd(last)) return;
+    if (hasWrittenEnd(this.#last)) this.#dropWrittenEnd();
+  }
+
+  /** This is not inside `extend`, which runs in each block, because a method's closures allocate on every call. */
+  #dropWrittenEnd(): void {
+    const last = this.#last;
     const { index, plan, file } = last;
     const trim = plan.trim && { ...plan.trim, tail: 0, fadeOut: 0 };
     const endless = { ...plan, duration: undefined, fadeOut: 0, ...(trim && { trim }) };
