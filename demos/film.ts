@@ -15,14 +15,16 @@ export interface Version {
   readonly dub: Dub | undefined;
 }
 
-/** Opens the editor over the film. Under `npm start`, it saves to the film's own file. */
+/** Opens the editor on the shot with a name, or on the whole film if that is empty. Under `npm start`, it saves to that file. */
 export async function editFilm(
   director: Director,
   { language, subtitleLanguage }: Version,
   picture: HTMLElement,
+  shot: string,
 ): Promise<void> {
   const { mountStudio } = await import('twopop/studio');
-  await mountStudio(director, DOCUMENT_URL, { language, subtitleLanguage, trackTypes: [particleTrack], picture });
+  const url = shot === '' ? DOCUMENT_URL : new URL(`shots/${encodeURIComponent(shot)}.jsonc`, DOCUMENT_URL);
+  await mountStudio(director, url, { language, subtitleLanguage, trackTypes: [particleTrack], picture });
 }
 
 export async function loadFilm({ dub, ...languages }: Version): Promise<Timeline> {

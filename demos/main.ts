@@ -27,7 +27,9 @@ function direct(timeline: Timeline): Director {
   return director;
 }
 
-const hasStudio = new URLSearchParams(location.search).has('studio');
+// `?studio` edits the film, and `?studio=swing` one of its shots.
+const editedShot = new URLSearchParams(location.search).get('studio');
+const hasStudio = editedShot !== null;
 
 /** A faulty film must not keep the studio shut. The studio compiles the document itself, and lists its faults. */
 function emptyFilmOrFail(error: unknown): Timeline {
@@ -46,7 +48,7 @@ requestAnimationFrame(function tick(now) {
   view?.draw(game.scene, stage.camera ?? game.camera);
 });
 
-if (hasStudio) editFilm(director, version, element('stage')).catch(warnOfError);
+if (hasStudio) editFilm(director, version, element('stage'), editedShot).catch(warnOfError);
 
 /** Changes to another version of the film, at the same place in the same line. The old one plays while it loads. */
 async function changeVersion(change: Partial<Version>): Promise<void> {
