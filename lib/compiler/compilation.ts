@@ -51,7 +51,7 @@ export class Compilation implements TrackContext {
     /** Compiles a shot, or returns it if it is compiled already. */
     private readonly contentsOf: (file: DocumentFile) => Contents,
   ) {
-    const { duration, metresPerUnit = 1, language, speakers = {}, fps } = file.document;
+    const { duration, metresPerUnit = run.main.metresPerUnit ?? 1, language, speakers = {}, fps } = file.document;
     this.trackPath = this.filePath = pathOfFile(file.name);
     this.hasDuration = duration !== undefined || !file.needsLength;
     this.metresPerUnit = metresPerUnit;
@@ -65,7 +65,7 @@ export class Compilation implements TrackContext {
 
   /** Whether any document of this run has an error so far. */
   get hasErrors(): boolean {
-    return this.run.errors.length > 0;
+    return this.run.hasErrors;
   }
 
   /** The contents of one of this document's shots, by its `src` as the document writes it. */

@@ -19,7 +19,7 @@ import type { Compilation } from './compilation.js';
 import type { Contents, Lists } from './contents.js';
 import { compileDilation } from './dilation.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
-import { placeShot } from './shots/place-shot.js';
+import { placeShot, waitFinder } from './shots/place-shot.js';
 import { withShotDilation } from './shots/shot-dilation.js';
 import { compileZones } from './sound/spatial.js';
 import type { TrackType } from './track-type.js';
@@ -66,18 +66,24 @@ export function compileContents(
 
   // Step 2: lay out the shots and the branches.
   compileTracks(true);
-  const { waits, jumps } = resolveExits(itemsOf<WrittenWait>(waitTrack), itemsOf<WrittenJump>(jumpTrack), compilation);
+  const shots = itemsOf<ShotClip>(sequenceTrack);
+  const { waits, jumps } = resolveExits(
+    itemsOf<WrittenWait>(waitTrack),
+    itemsOf<WrittenJump>(jumpTrack),
+    waitFinder(shots, compilation),
+    compilation,
+  );
 
   // Step 3: compile the dilation, since some tracks are laid out in running time.
   const forks = forksOf(waits, jumps, Infinity);
   const dilation = compileDilation(document.dilation ?? [], compilation, (keys) => endKeysWithBranches(keys, forks));
-  const map = (compilation.map = withShotDilation(dilation.map, itemsOf<ShotClip>(sequenceTrack), compilation));
+  const map = (compilation.map = withShotDilation(dilation.map, shots, compilation));
 
   // Step 4: compile each other track by itself, and list what all tracks hold.
   compileTracks(false);
   const lists: Lists = {
     ...{ posed: [], animations: [], cuts: [], cues: [], markers: [], notes: [], shots: [], stems: [], dialogue: [] },
-    ...{ lines: [], mouths: [], rtpcKeys: [], waits, jumps, landmarks: dilation.landmarks },
+    ...{ lines: [], mouths: [], rtpcKeys: [], shotCurves: [], waits, jumps, landmarks: dilation.landmarks },
     rtpcs: (document.rtpcs ?? []).map((rtpc, index) => ({ rtpc, path: [...filePath, 'rtpcs', index] })),
     zones: compileZones(document.reverbZones ?? [], compilation),
   };

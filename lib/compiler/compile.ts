@@ -11,6 +11,7 @@ import {
 } from '../core/index.js';
 import { checkBranches, type Described } from './branches/check-branches.js';
 import { checkJumps, forksOf, orderWaits } from './branches/join-branches.js';
+import { edgesIn } from './branches/resolve-exits.js';
 import { Compilation } from './compilation.js';
 import { compileContents } from './compile-contents.js';
 import { CompilerRun, warningAt } from './compiler-run.js';
@@ -22,7 +23,7 @@ import { shareStems, shareZones } from './shots/share-stems.js';
 import { compileRtpcs } from './sound/rtpcs.js';
 import { checkPlacedNames, checkZoneCount } from './sound/spatial.js';
 import { checkStemCount } from './sound/stem.js';
-import { byTime } from './times.js';
+import { byTime, compareTimes } from './times.js';
 import type { StoredBy, TrackType } from './track-type.js';
 import { checkSpokenLines } from './tracks/dialogue.js';
 import { findMouthFiles } from './tracks/mouth.js';
@@ -63,7 +64,8 @@ export function compileValid(
   const { duration, map, posed } = contents;
 
   // Join the tracks of all documents, and check what depends on several of them.
-  const allWaits = orderWaits(contents.waits, duration, compilation);
+  const compare = contents.shots.length > 0 ? compareTimes : (a: number, b: number): number => a - b;
+  const allWaits = orderWaits(contents.waits, compare, duration, compilation);
   const waits = allWaits.filter(({ isTrimmed }) => !isTrimmed);
   const forks = forksOf(waits, checkJumps(contents.jumps, waits, compilation), duration);
   const { stems, stemOf } = shareStems(contents.stems, map, forks.length > 0);
@@ -82,7 +84,7 @@ export function compileValid(
 
   const cues = contents.cues
     .filter(({ cue, isTrimmed }) => !isTrimmed && cue.at <= duration + EPSILON)
-    .sort((a, b) => a.cue.at - b.cue.at);
+    .sort((a, b) => compare(a.cue.at, b.cue.at) || edgesIn(a.order) - edgesIn(b.order));
   const branches: Branches = {
     forks: forks.map(({ at, order, wait, exits }) => ({ at, order, wait, exits })),
     cueOrders: cues.map(({ order }) => order),
@@ -100,7 +102,7 @@ export function compileValid(
     shots: byTime(contents.shots),
     warnings: [...languageWarnings(run, options, spokenLines.length > 0), ...run.warnings],
     animations: contents.animations,
-    cuts: byTime(contents.cuts),
+    cuts: contents.cuts.sort((a, b) => compare(a.at, b.at)),
     tracks: contents.tracks,
     posed,
     branches: forks.length > 0 ? branches : undefined,

@@ -25,7 +25,8 @@ export class CompilerRun {
   readonly #warnings = new Map<string, Diagnostic<WarningCode>>();
 
   constructor(
-    private readonly main: { readonly language?: string },
+    /** What a shot takes from the main document unless it has its own. */
+    readonly main: { readonly language?: string; readonly metresPerUnit?: number },
     private readonly options: CompileOptions,
     /** Gives the address by which a `src` of the main document is loaded. */
     readonly address: (src: string) => string,
@@ -33,6 +34,10 @@ export class CompilerRun {
     this.audioLengths = new Map(Object.entries(options.audioLengths ?? {}));
     for (const [src, length] of this.audioLengths) checkFinite(length, `The length of "${src}"`);
     this.clipLengths = new ClipLengths(options.animations ?? []);
+  }
+
+  get hasErrors(): boolean {
+    return this.#errors.size > 0;
   }
 
   get errors(): Diagnostic[] {

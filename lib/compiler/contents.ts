@@ -15,6 +15,7 @@ import type {
   PosedTrack,
   ReverbZone,
   Shot,
+  ShotCurve,
   TimeMap,
 } from '../core/index.js';
 import type { PlacedJump, PlacedWait } from './branches/resolve-exits.js';
@@ -56,6 +57,7 @@ export interface Lists {
   readonly mouths: MouthTrack[];
   readonly rtpcs: DeclaredRtpc[];
   readonly rtpcKeys: RtpcKeys[];
+  readonly shotCurves: (ShotCurve & { readonly rtpc: string })[];
   readonly zones: ReverbZone[];
 }
 

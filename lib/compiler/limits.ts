@@ -12,6 +12,8 @@ export const MOST_IMPORTED_ITEMS = 200_000;
 export const MOST_TRACKS = 20_000;
 /** The keys, clips, cues and other items of all shots, counted in the same way. */
 export const MOST_SHOT_ITEMS = 2_000_000;
+/** The same items, each counted once for every shot that it is inside. */
+export const MOST_SHOT_COPIES = 4 * MOST_SHOT_ITEMS;
 /** The different documents that one cinematic uses as shots. */
 export const MOST_SHOT_FILES = 5000;
 /** The depth of shots inside one another. */

@@ -114,6 +114,11 @@ export class NamedTimes {
       const { terms, seconds } = this.#parse(at, [...path, 'at']);
       return { terms, seconds: seconds + delay };
     }
+    // A shot's trim can put the start of a line before 0, where it is taken as 0. That must not move the line's end.
+    if (to === undefined && delay < 0) {
+      const { terms, seconds } = this.#parse(at, [...path, 'at']);
+      return { terms: [[start, 0], ...terms], seconds: seconds + delay + length };
+    }
     if (to === undefined) return { terms: [[start, 1]], seconds: length };
     const { terms, seconds } = this.#parse(to, [...path, 'to']);
     return { terms: [[start, 0], ...terms], seconds };

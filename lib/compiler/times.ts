@@ -1,4 +1,4 @@
-import { type DocumentPath, isAbsolute } from '../core/index.js';
+import { type DocumentPath, EPSILON, isAbsolute } from '../core/index.js';
 import type { DocumentTime, TrackContext } from './track-type.js';
 
 /** Whether a time is relative to a line or a marker. */
@@ -14,6 +14,14 @@ export function round(seconds: number): number {
 /** Sorts by time. The sort is stable, so equal times keep the document's order. */
 export function byTime<Item extends { readonly at: number }>(items: Item[]): Item[] {
   return items.sort((a, b) => a.at - b.at);
+}
+
+/**
+ * Compares two times of a timeline with shots. Each is a sum of other times, so two that are meant to be equal may differ
+ * by a rounding error.
+ */
+export function compareTimes(a: number, b: number): number {
+  return Math.abs(a - b) > EPSILON ? a - b : 0;
 }
 
 /** Makes a function that reads the optional lengths of the item at `path`, in seconds. */

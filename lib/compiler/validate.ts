@@ -28,7 +28,7 @@ interface Outcome {
 
 const MOST_VALUES_SEARCHED = 200_000;
 /** Values are counted only to this depth. No schema looks deeper, and a cue's `data` may be circular. */
-const DEEPEST_FIELD = 8;
+export const DEEPEST_FIELD = 8;
 
 const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
 

@@ -28,10 +28,11 @@ export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
 export { CONSOLE_PREFIX, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
+export { groupBy } from './group-by.js';
 export { copySamples, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';
-export { cutCurve } from './time/cut-curve.js';
+export { cutCurve, overlayCurves } from './time/cut-curve.js';
 export { buildTimeMap, type DilationKey, type DilationSpan } from './time/dilation-curve.js';
 export {
   type BezierPoints,
@@ -101,7 +102,7 @@ export {
   nodesUnder,
   type OwnedClip,
 } from './timeline/clip-choice.js';
-export { ClipClock, DECLICK_SECONDS, oneAtATime, trimEnd, trimStart } from './timeline/clip-excerpt.js';
+export { ClipClock, DECLICK_SECONDS, oneAtATime, trimEnd, trimStart, untrimEnd } from './timeline/clip-excerpt.js';
 export { decodeChannel, encodeChannel, formatColor, isHexColor, packColor, parseHexColor } from './timeline/color.js';
 export { copyData } from './timeline/copy-data.js';
 export {
@@ -129,12 +130,15 @@ export {
   type StoryRange,
   type TrackWindow,
 } from './timeline/excerpt.js';
+export { nextChangeIn } from './timeline/next-change.js';
 export {
   type CompiledRtpc,
+  type ControlRange,
   DILATION_RTPC,
   type RtpcControl,
   type RtpcInputs,
   RtpcValue,
+  type ShotCurve,
   STEM_PROPERTIES,
 } from './timeline/rtpc.js';
 export {

@@ -8,7 +8,6 @@ export { encodeFrames, type WavDepth, wavHeader, writeWav } from './audio/wav/wr
 export { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 export { exportTimeline } from './export-timeline.js';
 export { FormatError, inFile } from './format-error.js';
-export { groupBy } from './group-by.js';
 export { importFrom } from './import-file.js';
 export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS, TIMELINE_START } from './import-options.js';
 export { withMarkersOnFrames } from './retime-tracks.js';

@@ -13,9 +13,16 @@ export interface WrittenFork extends Fork {
  * Sorts the waits, moves any that start inside another, and completes their choices. Waits past the `duration` are
  * kept, with a warning, and so are those that a trim has cut off.
  */
-export function orderWaits(placed: readonly PlacedWait[], duration: number, compilation: Compilation): PlacedWait[] {
+export function orderWaits(
+  placed: readonly PlacedWait[],
+  compareTimes: (a: number, b: number) => number,
+  duration: number,
+  compilation: Compilation,
+): PlacedWait[] {
   let last: PlacedWait | undefined;
-  const sorted = [...placed].sort((a, b) => a.wait.at - b.wait.at || a.wait.end - b.wait.end || a.order - b.order);
+  const sorted = [...placed].sort(
+    (a, b) => compareTimes(a.wait.at, b.wait.at) || compareTimes(a.wait.end, b.wait.end) || a.order - b.order,
+  );
   return sorted.map((entry) => {
     const { wait, path, times, exits } = entry;
     if (entry.isTrimmed) return entry;

@@ -1,5 +1,5 @@
 /** Works out where the jumps and the choices of one document lead, and the order of what happens at one time. */
-import { type DocumentPath, EPSILON, type Place, SHORTEST_LOOP, type Wait } from '../../core/index.js';
+import { type DocumentPath, EPSILON, groupBy, type Place, SHORTEST_LOOP, type Wait } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
 import type { DocumentTime } from '../track-type.js';
 import type { WrittenJump } from '../tracks/jump.js';
@@ -23,12 +23,19 @@ export const ORDER = {
   edgeOfShot: 10,
 } as const;
 
+/** Negative for the order of something at the end of a shot, positive at the start of one, and otherwise 0. */
+export function edgesIn(order: number): number {
+  return Math.round(order / ORDER.edgeOfShot);
+}
+
 /** Less than the difference between the orders of any two waits. */
 export const NEXT_ORDER = 1e-7;
 
 export interface PlacedWait {
   /** Its choices' `goTo` are set last of all, from `exits`. */
   readonly wait: Wait;
+  /** The name by which a `goTo` means the wait, such as `s1/ask`. Undefined inside a shot that has no id. */
+  readonly fullName: string | undefined;
   /** The order of the wait's end. */
   readonly order: number;
   /** Where each choice leads. Undefined for a choice that goes on from the wait. */
@@ -49,27 +56,32 @@ export function isClosing(time: unknown): boolean {
   return typeof time === 'string' && /\.end\s*$/.test(time);
 }
 
+/** The place to go to so that a wait comes next. `order` is that of its end. */
+export function placeBefore({ at, end }: Pick<Wait, 'at' | 'end'>, order: number): Place {
+  return { at, order: end > at ? ORDER.landing : order - NEXT_ORDER };
+}
+
+/** `waitInShot` gives the place before the wait with a name such as `s1/ask`, if there is one. */
 export function resolveExits(
   writtenWaits: readonly WrittenWait[],
   writtenJumps: readonly WrittenJump[],
+  waitInShot: (name: string) => Place | undefined,
   compilation: Compilation,
 ): { waits: PlacedWait[]; jumps: PlacedJump[] } {
   const orders = writtenWaits.map((wait, index) => orderOf(wait, writtenJumps) + 10 * NEXT_ORDER * index);
-  const waitsByName = new Map<DocumentTime, number[]>();
-  writtenWaits.forEach(({ name }, index) => waitsByName.set(name, [...(waitsByName.get(name) ?? []), index]));
+  const waitsByName = groupBy<number, DocumentTime>(writtenWaits.keys(), (index) => writtenWaits[index]!.name);
 
   /** A `goTo` is a time or, if no line or marker has that name, the name of a wait. */
   const waitNamed = (goTo: DocumentTime, path: DocumentPath): Place | undefined => {
     const [index, ...others] = compilation.isNamed(goTo) ? [] : (waitsByName.get(goTo) ?? []);
     if (index === undefined) return undefined;
     if (others.length > 0) compilation.refuse(path, goTo, 'Several waits have this name. Rename all but one.');
-    const { at, end } = writtenWaits[index]!;
-    return { at, order: end > at ? ORDER.landing : orders[index]! - NEXT_ORDER };
+    return placeBefore(writtenWaits[index]!, orders[index]!);
   };
   const timeNamed = (goTo: DocumentTime, path: DocumentPath): Place => {
     const at = compilation.time(goTo, path);
     compilation.reach(at);
-    return { at, order: ORDER.landing };
+    return (typeof goTo === 'string' ? waitInShot(goTo.trim()) : undefined) ?? { at, order: ORDER.landing };
   };
 
   const waits = writtenWaits.map(({ path, times, choices, ...wait }, index): PlacedWait => {
@@ -82,7 +94,7 @@ export function resolveExits(
       return !named && wait.at === wait.end && Math.abs(exit.at - wait.end) <= EPSILON ? undefined : exit;
     });
     const placed = choices ? { ...wait, choices: choices.map((choice) => ({ ...choice, goTo: NaN })) } : wait;
-    return { wait: placed, order: orders[index]!, exits, path, times };
+    return { wait: placed, fullName: wait.name, order: orders[index]!, exits, path, times };
   });
 
   const jumps = writtenJumps.map(({ at, goTo, path, time }): PlacedJump => {

@@ -8,10 +8,17 @@ import {
   reasonOf,
   suggest,
 } from '../../core/index.js';
-import { DEEPEST_SHOTS, MOST_DIAGNOSTICS, MOST_SHOT_FILES, MOST_SHOT_ITEMS, MOST_TRACKS } from '../limits.js';
+import {
+  DEEPEST_SHOTS,
+  MOST_DIAGNOSTICS,
+  MOST_SHOT_COPIES,
+  MOST_SHOT_FILES,
+  MOST_SHOT_ITEMS,
+  MOST_TRACKS,
+} from '../limits.js';
 import type { CompileOptions } from '../options.js';
 import type { CinematicDocument } from '../schema.js';
-import { validateDocument } from '../validate.js';
+import { DEEPEST_FIELD, validateDocument } from '../validate.js';
 import { srcFrom } from './shot-src.js';
 
 /** The main document or one of its shots, with the shots that it uses. */
@@ -49,6 +56,8 @@ export function gatherShots(main: CinematicDocument, options: CompileOptions): D
   const known = new Map<string, { file: DocumentFile; size: Size } | undefined>();
   const open: { name: string; input: unknown }[] = [];
   const errors: Diagnostic[] = [];
+  /** An item is copied once for each shot around it, so deep nesting multiplies the work too. */
+  let copies = 0;
 
   function gather(document: CinematicDocument, src?: string, name?: string): { file: DocumentFile; size: Size } {
     const shots = new Map<string, DocumentFile>();
@@ -65,6 +74,10 @@ export function gatherShots(main: CinematicDocument, options: CompileOptions): D
         const { tracks, items, depth } = shot.size;
         size = { tracks: size.tracks + tracks + 1, items: size.items + items, depth: Math.max(size.depth, depth + 1) };
         checkSize(size, path, clip.src);
+        if ((copies += items) > MOST_SHOT_COPIES) {
+          const excess = `the shots have more than ${MOST_SHOT_COPIES} items, counting each once for every shot around it`;
+          throw tooLarge(path, clip.src, excess);
+        }
       }
     }
     return { file, size };
@@ -125,10 +138,16 @@ function tooLarge(path: DocumentPath, src: string, excess: string): DocumentErro
   return new ShotLimitError([invalidValue(path, src, fix)]);
 }
 
-/** The number of items in the lists of a document and of its tracks. */
-function countItems(document: CinematicDocument): number {
-  const values = [document, ...(document.tracks ?? [])].flatMap((holder) =>
-    isRecord(holder) ? Object.values(holder) : [],
-  );
-  return values.reduce<number>((count, value) => count + (Array.isArray(value) ? value.length : 0), 0);
+/** The number of items in all the lists in a document. A cue's `data` is the game's own, and keys hold no lists of items. */
+function countItems(value: unknown, depth = 0): number {
+  if (depth > DEEPEST_FIELD) return 0;
+  if (Array.isArray(value))
+    return value.reduce<number>((count, item) => count + countItems(item, depth + 1), value.length);
+  if (!isRecord(value)) return 0;
+  let count = 0;
+  for (const [key, field] of Object.entries(value)) {
+    if (key === 'keys' && Array.isArray(field)) count += field.length;
+    else if (key !== 'data') count += countItems(field, depth + 1);
+  }
+  return count;
 }

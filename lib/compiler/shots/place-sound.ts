@@ -1,11 +1,10 @@
-/** Moves a shot's sound into its parent's time: its stems, lines, RTPCs and reverb zones. */
+/** Moves a shot's sound into its parent's time: its stems, lines and reverb zones. */
 import {
   type AudioClip,
   type AudioTrack,
   type Cast,
   castName,
   ClipClock,
-  cutCurve,
   EPSILON,
   type Excerpt,
   type Line,
@@ -17,13 +16,14 @@ import {
   type StoryRange,
   trimEnd,
   trimStart,
+  untrimEnd,
 } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
 import type { Lists } from '../contents.js';
-import type { RtpcKeys } from '../tracks/rtpc.js';
+import { compareTimes } from '../times.js';
 import type { ShotClip } from '../tracks/sequence.js';
 
-type SoundLists = Pick<Lists, 'stems' | 'dialogue' | 'lines' | 'mouths' | 'rtpcs' | 'rtpcKeys' | 'zones'>;
+type SoundLists = Pick<Lists, 'stems' | 'dialogue' | 'lines' | 'mouths' | 'zones'>;
 
 /** The part of a shot that is heard. It may start before, and end after, the part that is seen. */
 export function soundExcerptOf({ at, soundLead, soundTail }: ShotClip, { from, to, shift }: Excerpt): Excerpt {
@@ -52,24 +52,32 @@ export function placeSound(
     return (inner && placeRange(inner, seen)) ?? (isOutside ? placeRange(seen, seen) : undefined);
   };
 
+  /** One of the shot's own clips that has a `fadeOut` and no `duration` fades out where it would with no parent. */
+  function fadeOutEnd({ fadeOut, duration, loop, shotEnd }: AudioClip): number | undefined {
+    if (fadeOut === 0 || duration !== undefined || shotEnd) return undefined;
+    if (shot.hasDuration) return shot.duration;
+    return loop && Math.max(shot.duration, to);
+  }
+
   function placeClips<Clip extends AudioClip>(clips: readonly Clip[], stem?: AudioTrack): Clip[] {
     const { mode = 'stretch', carryOn = false } = stem ?? {};
     const [inShot, inParent] = [new ClipClock(mode, shot.map), new ClipClock(mode, compilation.map)];
     return clips.flatMap((original) => {
-      const [start, end] = [inShot.startOf(original), inShot.endOf(original)];
-      if (start >= to - EPSILON || end <= from + EPSILON) return [];
+      const ownEnd = original.to ?? (carryOn ? undefined : fadeOutEnd(original));
+      const [start, end] = [inShot.startOf(original), Math.min(inShot.endOf(original), ownEnd ?? Infinity)];
+      if (start >= to - EPSILON || end <= Math.max(start, from) + EPSILON) return [];
       const first = Math.max(start, from);
       const secondsUntil = (time: number): number => inParent.secondsBetween(first + shift, time + shift);
+      // Slow motion changes how much of a real-time clip fits between two story times, so each parent works that out anew.
       const moved: Clip = {
-        ...trimStart(original, inShot.secondsBetween(start, first), clip.soundFade),
+        ...trimStart(untrimEnd(original), inShot.secondsBetween(start, first), clip.soundFade),
         at: inParent.at(first + shift),
         picture: carryOn ? undefined : pictureOf(start, end, original.picture),
-        // The parent's slow motion makes such a clip longer, because it ends at a moment of the story.
-        ...(original.to !== undefined && { to: original.to + shift, duration: secondsUntil(original.to) }),
+        ...(ownEnd !== undefined && { to: ownEnd + shift, duration: secondsUntil(ownEnd) }),
       };
       if (carryOn) return moved;
-      const cut = trimEnd(moved, secondsUntil(to), clip.soundFade, secondsUntil(shot.hasDuration ? shot.duration : to));
-      return cut.trim === moved.trim ? cut : { ...cut, to: to + shift };
+      const { at, fade } = earlierOf(original.shotEnd, { at: to, fade: clip.soundFade });
+      return { ...trimEnd(moved, secondsUntil(at), fade, Infinity), shotEnd: { at: at + shift, fade } };
     });
   }
 
@@ -109,13 +117,6 @@ export function placeSound(
     return [{ ...spoken, ...placed, picture: pictureOf(line.at, end, picture) }];
   };
 
-  const placeKeys = (track: RtpcKeys): RtpcKeys[] => {
-    const { keys, inShot = [...keys].sort((a, b) => a.x - b.x) } = track;
-    const range = track.inShot ? { from: inShot[0]?.x ?? Infinity, to: inShot.at(-1)?.x ?? 0 } : heard;
-    const [first, last] = [Math.max(from, range.from), Math.max(from, Math.min(to, range.to))];
-    return first > to ? [] : [{ ...track, rtpc: cast(track.rtpc), inShot: cutCurve(inShot, first, last, shift) }];
-  };
-
   return {
     stems: shot.stems.map(({ stem, path }) => ({ stem: stems.get(stem)!, path, isInShot: true })),
     dialogue: shot.dialogue.map(({ name, spokenLines, stem }) => ({
@@ -125,15 +126,17 @@ export function placeSound(
     })),
     lines: [...lines.values()],
     mouths: shot.mouths.map((mouth) => castMouth(mouth, casts)),
-    rtpcs: shot.rtpcs.map(({ rtpc, path, shotStart = 0 }) => {
-      const controls = rtpc.controls?.map((control) => ({ ...control, target: cast(control.target) }));
-      return { rtpc: { ...rtpc, controls }, path, shotStart: Math.max(from, Math.min(to, shotStart)) + shift };
-    }),
-    rtpcKeys: shot.rtpcKeys.flatMap(placeKeys),
     zones: shot.zones.map((zone) => ({
       ...zone,
       centre: zone.centre && castPlace(zone.centre),
       during: (zone.during ?? [heard]).flatMap((range) => placeRange(range, heard) ?? []),
     })),
   };
+}
+
+type ShotEnd = NonNullable<AudioClip['shotEnd']>;
+
+/** Of two ends at the same time, the one with the longer fade counts. */
+function earlierOf(inner: ShotEnd | undefined, outer: ShotEnd): ShotEnd {
+  return inner && (compareTimes(inner.at, outer.at) || outer.fade - inner.fade) < 0 ? inner : outer;
 }

@@ -3,6 +3,7 @@ import {
   type AudioClip,
   type AudioTrack,
   ClipClock,
+  groupBy,
   oneAtATime,
   type ReverbZone,
   type TimeMap,
@@ -54,12 +55,7 @@ function join(tracks: readonly AudioTrack[]): AudioTrack {
 
 /** Makes one zone of those that are alike. It exists whenever any of them does. */
 export function shareZones(zones: readonly ReverbZone[]): ReverbZone[] {
-  const groups = new Map<unknown, ReverbZone[]>();
-  for (const zone of zones) {
-    const key = zone.during ? JSON.stringify({ ...zone, during: undefined }) : zone;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(zone);
-  }
+  const groups = groupBy(zones, (zone) => (zone.during ? JSON.stringify({ ...zone, during: undefined }) : zone));
   return Array.from(groups.values(), (group) => {
     const first = group[0]!;
     return first.during ? { ...first, during: group.flatMap(({ during }) => during!) } : first;

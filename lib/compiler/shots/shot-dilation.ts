@@ -1,21 +1,15 @@
-import { type DilationSegment, EPSILON, type Excerpt, MAX_DILATION, MIN_DILATION, TimeMap } from '../../core/index.js';
+import { type DilationSegment, EPSILON, MAX_DILATION, MIN_DILATION, TimeMap } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
 import { round } from '../times.js';
 import type { ShotClip } from '../tracks/sequence.js';
-
-/** The part of a shot that a clip shows. */
-export function excerptOf({ src, at, end, offset }: ShotClip, compilation: Compilation): Excerpt {
-  const { duration, hasDuration } = compilation.shot(src);
-  const to = Math.min(offset + end - at, hasDuration ? duration : Infinity);
-  return { from: offset, to: Math.max(offset, to), shift: at - offset };
-}
+import { useOf } from './shot-use.js';
 
 /** Multiplies a document's dilation by that of each of its shots. */
 export function withShotDilation(own: TimeMap, clips: readonly ShotClip[], compilation: Compilation): TimeMap {
   /** Each says that one curve follows a new segment from its `from` on. The document's own curve has no clip. */
   const changes: { clip: ShotClip | undefined; segment: DilationSegment }[] = clips.flatMap((clip) => {
     const { map } = compilation.shot(clip.src);
-    const { from, to, shift } = excerptOf(clip, compilation);
+    const { from, to, shift } = useOf(clip, compilation);
     if (!(to - from > EPSILON) || !map.isDilated(from, to)) return [];
     const after = { from: to + shift, dilation: 1, growth: 0 };
     return [...map.segmentsIn(from, to, shift), after].map((segment) => ({ clip, segment }));

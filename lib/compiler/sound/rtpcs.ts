@@ -6,15 +6,17 @@ import {
   type DocumentPath,
   MAX_DILATION,
   MIN_DILATION,
+  overlayCurves,
   type RtpcControl,
   SHAPE_NAMES,
   STEM_PROPERTIES,
   suggest,
 } from '../../core/index.js';
+import type { Lists } from '../contents.js';
 import { anyNumber, fields, list, text } from '../fields.js';
-import { declarationsByName, shareControls, withShotKeys } from '../shots/share-rtpcs.js';
+import { declarationsByName, shareControls } from '../shots/share-rtpcs.js';
 import type { TrackContext } from '../track-type.js';
-import { type RtpcKeys, rtpcName } from '../tracks/rtpc.js';
+import { ownKeysOf, type RtpcKeys, rtpcName } from '../tracks/rtpc.js';
 import { type JoinedSound, stemRtpcs } from './stem-rtpcs.js';
 
 const shape = v.optional(
@@ -50,13 +52,13 @@ const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATIO
 export interface DeclaredRtpc {
   readonly rtpc: RtpcDocument;
   readonly path: DocumentPath;
-  /** For an entry of a shot: when that shot starts. */
-  readonly shotStart?: number;
+  /** For an entry of a shot: when that shot is first heard, and first seen. */
+  readonly shotStart?: { readonly heard: number; readonly seen: number };
 }
 
 /** Compiles a document's RTPCs, and adds the keys from their tracks. The built-in dilation RTPC is always included. */
 export function compileRtpcs(
-  { rtpcs, rtpcKeys }: { readonly rtpcs: readonly DeclaredRtpc[]; readonly rtpcKeys: readonly RtpcKeys[] },
+  { rtpcs, rtpcKeys, shotCurves }: Pick<Lists, 'rtpcs' | 'rtpcKeys' | 'shotCurves'>,
   sound: JoinedSound,
   context: TrackContext,
 ): CompiledRtpc[] {
@@ -83,12 +85,12 @@ export function compileRtpcs(
   for (const track of rtpcKeys) checkKeys(track, plans, context);
 
   return Array.from(plans.values(), (plan) => {
-    const tracks = rtpcKeys.filter(({ rtpc }) => rtpc === plan.name);
-    const keys = [...plan.keys, ...tracks.flatMap((track) => (track.inShot ? [] : track.keys))].sort(
-      (a, b) => a.x - b.x,
-    );
-    const shots = tracks.flatMap(({ inShot }) => (inShot ? [inShot] : []));
-    return { ...plan, keys: shots.length > 0 ? withShotKeys(keys, shots, plan.default) : keys };
+    const keys = [...plan.keys, ...ownKeysOf(plan.name, rtpcKeys)].sort((a, b) => a.x - b.x);
+    const shots = shotCurves.filter(({ rtpc }) => rtpc === plan.name);
+    if (shots.length === 0) return { ...plan, keys };
+    const own = keys.length > 0 ? keys : [{ x: 0, y: plan.default, shape: 'step' } as const];
+    const curves = shots.map(({ points }) => points);
+    return { ...plan, keys: overlayCurves(own, curves), ...(sound.hasBranches && { layers: { own, shots } }) };
   });
 }
 

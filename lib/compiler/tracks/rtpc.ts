@@ -17,8 +17,8 @@ export interface RtpcKeys {
   readonly path: DocumentPath;
   /** In the document's order. */
   readonly keys: readonly CurvePoint[];
-  /** For a track in a shot: its curve from the start of the shot to the end, in the parent's time. */
-  readonly inShot?: readonly CurvePoint[];
+  /** The keys of a track in a shot are only checked. What is played is the shot's curve. */
+  readonly isInShot?: boolean;
 }
 
 export const rtpcTrack = defineTrack({
@@ -31,3 +31,10 @@ export const rtpcTrack = defineTrack({
     return { rtpc, path: context.trackPath, keys: points };
   },
 });
+
+/** The keys that a document's own tracks give an RTPC, in order of time. */
+export function ownKeysOf(name: string, tracks: readonly RtpcKeys[]): CurvePoint[] {
+  return tracks
+    .flatMap(({ rtpc, keys, isInShot }) => (rtpc === name && !isInShot ? keys : []))
+    .sort((a, b) => a.x - b.x);
+}

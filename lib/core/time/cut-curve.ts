@@ -1,30 +1,64 @@
 import { Curve, type CurvePoint } from './curve.js';
+import { EPSILON } from './epsilon.js';
 import { NumberBox } from './number-box.js';
 
 /** A part of an eased segment has no ease of its own, so it becomes this many straight segments. */
 const CHORDS = 64;
 
-/** The points of a curve's part from `from` to `to`, moved by `shift`. The part has a point at each finite end. */
+/**
+ * The points of a curve's part from `from` to `to`, moved by `shift`. The part has a point at each finite end, unless
+ * the curve has no points at all.
+ */
 export function cutCurve(points: readonly CurvePoint[], from: number, to: number, shift = 0): CurvePoint[] {
+  if (points.length === 0) return [];
   const part: CurvePoint[] = [];
   const add = (x: number, y: number, shape: CurvePoint['shape']): void => {
     if (Number.isFinite(x)) part.push({ x: x + shift, y, shape });
   };
+  // A point that misses an end by a rounding error is at that end.
+  const xOf = ({ x }: CurvePoint): number => {
+    if (Math.abs(x - from) <= EPSILON / 2) return from;
+    return Math.abs(x - to) <= EPSILON / 2 ? to : x;
+  };
   for (let index = -1; index < points.length; index++) {
     const [first, next] = [points[index], points[index + 1]];
-    const [start, end] = [Math.max(first?.x ?? -Infinity, from), Math.min(next?.x ?? Infinity, to)];
-    if (start > end || (start === end && start !== first?.x && start === next?.x)) continue;
+    const [firstX, nextX] = [first ? xOf(first) : -Infinity, next ? xOf(next) : Infinity];
+    if (firstX > to) break;
+    if (nextX <= from && firstX < from) continue;
+    const [start, end] = [Math.max(firstX, from), Math.min(nextX, to)];
     if (!first || !next || first.y === next.y || first.shape === 'step') add(start, (first ?? next)!.y, 'step');
-    else if (start === first.x && end === next.x) add(start, first.y, first.shape);
+    else if (start === firstX && (end === nextX || end === start)) add(start, first.y, first.shape);
     else {
       const curve = new Curve([first, next]);
       const chords = first.shape === 'linear' ? 1 : CHORDS;
-      for (let chord = 0; chord < chords + Number(end < next.x); chord++) {
-        const x = start + ((end - start) * chord) / chords;
+      for (let chord = 0; chord < chords + Number(end < nextX); chord++) {
+        const x = chord === chords ? end : start + ((end - start) * chord) / chords;
         add(x, curve.toValue(new NumberBox().load(x)).value, 'linear');
       }
     }
   }
-  if (part.length > 0 && part.at(-1)!.x < to + shift) add(to, part.at(-1)!.y, 'step');
+  const last = part.at(-1);
+  if (!last || last.x < to + shift) add(to, (last ?? points[0]!).y, 'step');
   return part;
+}
+
+/**
+ * Lays the curves of shots over another curve. Each of `shots` has a point at its start and one at its end. A shot covers
+ * those that have started before it. After it, its last value holds until the curve beneath it next changes.
+ */
+export function overlayCurves(base: readonly CurvePoint[], shots: readonly (readonly CurvePoint[])[]): CurvePoint[] {
+  const done: CurvePoint[] = [];
+  let rest = base;
+  const byStart = [...shots].sort(([a], [b]) => (Math.abs(a!.x - b!.x) > EPSILON ? a!.x - b!.x : 0));
+  for (const shot of byStart) {
+    const end = shot.at(-1)!;
+    for (const point of cutCurve(rest, -Infinity, shot[0]!.x)) done.push(point);
+    // A step at the very end of the shot counts as a change, so the search starts just before it.
+    const beneath = cutCurve(rest, end.x > shot[0]!.x ? end.x - EPSILON : end.x, Infinity);
+    const change = beneath.findIndex(({ y }) => y !== beneath[0]!.y);
+    const resumes = change < 0 ? beneath.length : change - Number(beneath[change - 1]!.shape !== 'step');
+    const after = beneath.slice(resumes).map((point) => (point.x < end.x ? { ...point, x: end.x } : point));
+    rest = [...shot.slice(0, -1), { ...end, shape: 'step' }, ...after];
+  }
+  return [...done, ...rest];
 }

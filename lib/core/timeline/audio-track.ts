@@ -65,8 +65,10 @@ export interface AudioClip extends CompiledClip {
   readonly voiceShift?: VoiceShift;
   /** How long the clip can last, if the length of its file is known. */
   readonly length?: number | undefined;
-  /** The story time at which the clip ends, if a `to` or the end of its shot says so. Only the compiler reads it. */
+  /** The story time at which the clip ends, if the document ties its end to one. Only the compiler reads it. */
   readonly to?: number | undefined;
+  /** For a clip in a shot: the story time at which the shot's sound ends, and the fade there. Only the compiler reads it. */
+  readonly shotEnd?: { readonly at: number; readonly fade: number };
   /** If the clip is heard before or after its shot is seen: the range in which the shot is seen. */
   readonly picture?: StoryRange | undefined;
   /**

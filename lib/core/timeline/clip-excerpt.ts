@@ -74,6 +74,14 @@ export function trimEnd<Clip extends AudioClip>(
   return { ...clip, duration: seconds, isOpenEnded, trim: { ...trim, tail, fadeOut } };
 }
 
+/** Undoes `trimEnd`. */
+export function untrimEnd<Clip extends AudioClip>(clip: Clip): Clip {
+  const { duration, trim } = clip;
+  if (!trim?.tail) return clip;
+  const whole = trim.tail < Infinity ? duration! + trim.tail : undefined;
+  return { ...clip, duration: whole, trim: { ...trim, tail: 0, fadeOut: 0 } };
+}
+
 /**
  * Lays out the clips of a track that carries on, on which one clip plays at a time. Each clip replaces the one before,
  * with a crossfade over its `fadeIn`. If that one is still playing the same file, it goes on instead.

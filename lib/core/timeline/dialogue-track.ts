@@ -23,6 +23,8 @@ export interface SpokenLine {
   readonly isTimed: boolean;
   /** If the line is heard before or after its shot is seen: the range in which the shot is seen. */
   readonly picture?: StoryRange | undefined;
+  /** In the timeline of a path: the range that the line would have if no jump cut it short. */
+  readonly whole?: StoryRange;
 }
 
 /** One recording of a line. */

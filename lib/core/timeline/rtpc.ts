@@ -8,11 +8,25 @@ export const DILATION_RTPC = 'dilation';
 
 export const STEM_PROPERTIES = ['gainDb', 'lowpassHz', 'highpassHz'] as const;
 
+/** A range in which a shot's control applies. It starts with the shot's sound, and lasts until another shot replaces it. */
+export interface ControlRange extends StoryRange {
+  /** When the shot is first seen, which decides the branch that it belongs to. */
+  readonly seenAt?: number;
+}
+
+/** The keys that one use of a shot gives an RTPC. */
+export interface ShotCurve {
+  /** They run from the start of the shot's sound to its end, with a point at each. */
+  readonly points: readonly CurvePoint[];
+  /** The range in which the shot is seen. */
+  readonly picture: StoryRange;
+}
+
 /** What an RTPC moves: a property of the stems at some indices, or an AudioParam that the mixer knows by name. */
 export type RtpcControl = {
   readonly curve: readonly CurvePoint[];
   /** For a control that a shot declares: the ranges in which it applies. */
-  readonly during?: readonly StoryRange[] | undefined;
+  readonly during?: readonly ControlRange[] | undefined;
 } & (
   | { readonly property: (typeof STEM_PROPERTIES)[number]; readonly stems: readonly number[] }
   | { readonly audioParam: string }
@@ -29,6 +43,8 @@ export interface CompiledRtpc {
   readonly controls: readonly RtpcControl[];
   /** Whether the value returns to its default while the story stands still at a wait, as ducking does. */
   readonly resetsDuringWaits?: boolean;
+  /** In a timeline with branches, if shots key the RTPC: what `keys` is made from, so that it can be made for each path. */
+  readonly layers?: { readonly own: readonly CurvePoint[]; readonly shots: readonly ShotCurve[] };
   /** For ducking in a timeline with branches: what the keys are made from, so that they can be made for each path. */
   readonly duck?: { readonly attack: number; readonly release: number; readonly lines: readonly SpokenLine[] };
 }

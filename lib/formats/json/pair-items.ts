@@ -1,7 +1,6 @@
 /** Rules that match the items of one list to those of another, by their content alone. */
 import { fieldOf, type Fields, listAt, recordsAt } from '../../compiler/index.js';
-import { isRecord } from '../../core/index.js';
-import { groupBy } from '../group-by.js';
+import { groupBy, isRecord } from '../../core/index.js';
 
 /** Two items match if their signatures are the same text. An undefined signature matches nothing. */
 export type Signature = (item: Fields) => string | undefined;

@@ -1,5 +1,4 @@
-import { lastAtOrBelow } from '../../core/index.js';
-import { groupBy } from '../group-by.js';
+import { groupBy, lastAtOrBelow } from '../../core/index.js';
 
 /** A line or a subtitle. The id and the speaker tell apart two that are said at once. */
 export interface TimedText {

@@ -1,6 +1,5 @@
 /** Turns the pictures of an edit into one row of shots, and gives each shot the sound that is linked to it. */
-import { lastAtOrBelow } from '../../core/index.js';
-import { groupBy } from '../group-by.js';
+import { groupBy, lastAtOrBelow } from '../../core/index.js';
 import { baseNameOf } from '../importer.js';
 import { quoteList } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';

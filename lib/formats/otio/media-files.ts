@@ -1,6 +1,6 @@
 /** The paths in an edit are those of the editor's computer, so only the names of the files carry over. */
+import { groupBy } from '../../core/index.js';
 import { textAt } from '../../compiler/index.js';
-import { groupBy } from '../group-by.js';
 import { baseNameOf } from '../importer.js';
 import { toSrc } from '../path-to-src.js';
 import { schemaOf } from './parse-items.js';

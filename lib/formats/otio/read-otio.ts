@@ -1,10 +1,9 @@
 /** Reads an edit in OpenTimelineIO as a sequence of shots, with its other sound and its markers. */
 import { fieldOf, listAt } from '../../compiler/index.js';
-import { type DocumentPath, formatTimecode, type FrameRate, framesOfSeconds } from '../../core/index.js';
+import { type DocumentPath, formatTimecode, type FrameRate, framesOfSeconds, groupBy } from '../../core/index.js';
 import { remarkOnStart, Timecodes } from '../editors/timecodes.js';
 import { markerNameOf, type TimelineMarker } from '../editors/timeline-markers.js';
 import { FormatError } from '../format-error.js';
-import { groupBy } from '../group-by.js';
 import { HIGHEST, type ImportOptions } from '../import-options.js';
 import { type Importer, roundTime, type Track, trackNameOf } from '../importer.js';
 import { toMarkerTrack } from '../markers/to-marker-track.js';

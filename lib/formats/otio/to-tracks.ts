@@ -1,5 +1,4 @@
-import { exactNumber } from '../../core/index.js';
-import { groupBy } from '../group-by.js';
+import { exactNumber, groupBy } from '../../core/index.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, roundTime, toExtent, type Track } from '../importer.js';
 import { quote } from '../quote-for-messages.js';

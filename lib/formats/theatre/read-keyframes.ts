@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import { LONGEST_SECONDS } from '../../compiler/index.js';
-import type { BezierPoints } from '../../core/index.js';
+import { type BezierPoints, groupBy } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { groupBy } from '../group-by.js';
 import { quoteShort } from '../quote-for-messages.js';
 import type { PropRemarks } from './prop-remarks.js';
 

@@ -2,10 +2,11 @@ import { EPSILON, type RtpcControl, startsIn, type StoryRange } from '../../core
 import { itemsNear } from './items-near.js';
 import type { Path } from './path.js';
 
-/** A story time at which a shot gives a target a control, or takes its control away. */
+/** A shot gives a target a control at the story time `at`. That happens if the path plays the time `seenAt`. */
 interface Change {
   readonly at: number;
-  readonly control: RtpcControl | undefined;
+  readonly seenAt: number;
+  readonly control: RtpcControl;
 }
 
 /**
@@ -21,7 +22,7 @@ export function controlsAlong(controls: readonly RtpcControl[], { story, stretch
     const changes = changesByTarget.get(target) ?? [];
     changesByTarget.set(target, changes);
     ranges.set(control, []);
-    for (const { from, to } of control.during) changes.push({ at: from, control }, { at: to, control: undefined });
+    for (const { from, seenAt = from } of control.during) changes.push({ at: from, seenAt, control });
   }
   if (ranges.size === 0) return [...controls];
 
@@ -35,18 +36,21 @@ export function controlsAlong(controls: readonly RtpcControl[], { story, stretch
     shotsNear({ from, to: from }).flatMap(([{ at, end }]) => (at < from && end > from + EPSILON ? at : [])),
   );
   for (const changes of changesByTarget.values()) {
-    changes.sort((a, b) => a.at - b.at || Number(a.control !== undefined) - Number(b.control !== undefined));
+    changes.sort((a, b) => a.at - b.at);
     /** The ranges of the shot that was played last. A shot may give one target several controls. */
     const open: { from: number; to: number }[] = [];
     let openedAt = -Infinity;
-    const near = itemsNear(changes, ({ at }) => at);
+    const near = itemsNear(changes, ({ seenAt }) => seenAt);
     stretches.forEach((stretch, index) => {
-      for (const [{ at, control }] of near({ from: Math.min(stretch.from, ...entered[index]!), to: stretch.to })) {
-        if (!startsIn(at, stretch) && !entered[index]!.some((start) => Math.abs(start - at) <= EPSILON)) continue;
+      for (const [{ at, seenAt, control }] of near({
+        from: Math.min(stretch.from, ...entered[index]!),
+        to: stretch.to,
+      })) {
+        if (!startsIn(seenAt, stretch) && !entered[index]!.some((start) => Math.abs(start - seenAt) <= EPSILON))
+          continue;
         const from = Math.max(at, stretch.from) + stretch.shift;
-        if (!control || at !== openedAt || from > open[0]!.from) for (const range of open.splice(0)) range.to = from;
-        openedAt = control ? at : -Infinity;
-        if (!control) continue;
+        if (at !== openedAt || from > open[0]!.from) for (const range of open.splice(0)) range.to = from;
+        openedAt = at;
         open.push({ from, to: Infinity });
         ranges.get(control)!.push(open.at(-1)!);
       }

@@ -4,7 +4,7 @@
  * - A key that is jumped over does not apply. The value stays as it was, and then moves to the next key that does.
  * - The value does not start towards a key while a choice may still lead past that key.
  */
-import { EPSILON, lastAtOrBelow, type PropertyTrack, type TrackWindow } from '../../core/index.js';
+import { EPSILON, type Excerpt, lastAtOrBelow, type PropertyTrack } from '../../core/index.js';
 import { TrackSampler } from '../posing/track-sampler.js';
 import { glidesTo, type KeyRules } from './key-rules.js';
 import type { Leg } from './legs.js';
@@ -12,17 +12,24 @@ import type { Leg } from './legs.js';
 /** One value of a track: its numbers, or its boolean or text. */
 type Value = Pick<PropertyTrack, 'numbers' | 'states'>;
 
+/** A key that holds the value which an earlier leg has left. Its ease is that of the last key that was played. */
+interface HeldKey extends Value {
+  readonly at: number;
+  readonly ease: PropertyTrack['eases'][number] | undefined;
+}
+
 /** Follows one track along a path. Call `next` for each leg in which the track is posed, in order. */
 export class KeysAlong {
-  /** The last key that was played, and whether the value has been on its way from that key to the next. */
+  /** The index of the last key that was played. */
   #lastKey = -1;
+  /** Whether the value was moving from that key to the next one, or waiting to, when the last leg ended. */
   #isOnItsWay = true;
   /** The value at the end of the last leg. */
   #value: Value;
 
   constructor(
     private readonly track: PropertyTrack,
-    private readonly window: TrackWindow,
+    private readonly window: Excerpt,
     private readonly rules: KeyRules,
   ) {
     this.#value = valueOf(track, 0);
@@ -31,35 +38,50 @@ export class KeysAlong {
   /** Returns a function that makes the track for this leg. Most legs are in the past, and their track is never needed. */
   next(leg: Leg): () => PropertyTrack {
     const { track, window, rules } = this;
-    const { times } = track;
-    const { shift } = window;
-    const [from, to] = [Math.max(window.from, leg.from) - shift, Math.min(window.to, leg.to) - shift];
-    const startsAfresh = window.from >= leg.from - EPSILON;
+    const from = Math.max(window.from, leg.from) - window.shift;
+    const to = Math.min(window.to, leg.to) - window.shift;
+    // A fork matters only if the track goes on after it.
     const fork = window.to > leg.to + EPSILON ? leg.fork : undefined;
-    const keysBefore = (time: number): number => lastAtOrBelow(times, time - EPSILON) + 1;
-    const keysAt = (time: number): number => lastAtOrBelow(times, time + EPSILON) + 1 - keysBefore(time);
 
-    let first = keysBefore(from);
-    const follows = startsAfresh || this.#lastKey === first - 1;
-    const continues = startsAfresh || (follows && (this.#isOnItsWay || first === 0));
-    if (!follows && keysAt(from) === 1 && rules.closesBranch(track, first, shift)) first++;
+    // The leg either continues along the track's own keys, or starts from the value that the last leg has left.
+    const isFirstLeg = window.from >= leg.from - EPSILON;
+    const skipsNoKey = isFirstLeg || this.#lastKey === this.#keysBefore(from) - 1;
+    const continues = isFirstLeg || (skipsNoKey && (this.#isOnItsWay || this.#lastKey < 0));
+    const first = this.#keysBefore(from) + Number(!skipsNoKey && this.#closesBranchAt(from));
+    const held = continues ? undefined : { ...this.#value, at: from, ease: track.eases[Math.max(0, this.#lastKey)] };
 
-    const ahead = keysBefore(to);
-    const endsOnKey =
-      keysAt(to) > (fork && !fork.wait ? Number(!(keysAt(to) === 1 && rules.closesBranch(track, ahead, shift))) : 0);
-    const goesOn = ahead < times.length && (!fork || endsOnKey || rules.isCertain(fork, times[ahead]! + shift));
-    const end = fork ? Math.max(ahead + Number(goesOn), Number(continues)) : times.length;
-
-    const [start, held] = continues ? [Math.max(0, first - 1), undefined] : [first, this.#value];
+    // The leg plays the keys from `first` up to `ahead`, and may move towards the key `ahead`.
+    const ahead = this.#keysBefore(to);
+    // Of several keys at a jump's time, the first ends this branch and the others start the next.
+    const isJump = fork !== undefined && !fork.wait;
+    const endsOnKey = this.#keysAt(to) > Number(isJump) || this.#closesBranchAt(to);
+    const aheadTime = track.times[ahead];
+    const goesOn = aheadTime !== undefined && (!fork || endsOnKey || rules.isCertain(fork, aheadTime + window.shift));
+    const start = continues ? Math.max(0, first - 1) : first;
+    const end = fork ? Math.max(start, ahead + Number(goesOn), Number(continues)) : track.times.length;
     let made: PropertyTrack | undefined;
-    const make = (): PropertyTrack => (made ??= partOf(track, start, Math.max(start, end), held, from));
+    const make = (): PropertyTrack => (made ??= partOf(track, start, end, held));
 
+    const isOnKeys = continues || ahead > first;
     if (endsOnKey && glidesTo(track, ahead)) this.#value = valueOf(track, ahead);
     else if (goesOn && (held || glidesTo(track, ahead))) this.#value = sample(make(), to - 2 * EPSILON);
-    else if (continues || ahead > first) this.#value = valueOf(track, Math.max(0, ahead - 1));
-    if (continues || ahead > first) this.#lastKey = ahead - 1;
-    this.#isOnItsWay = goesOn && (continues || ahead > first);
+    else if (isOnKeys) this.#value = valueOf(track, Math.max(0, ahead - 1));
+    if (isOnKeys) this.#lastKey = ahead - 1;
+    this.#isOnItsWay = goesOn && isOnKeys;
     return make;
+  }
+
+  #keysBefore(time: number): number {
+    return lastAtOrBelow(this.track.times, time - EPSILON) + 1;
+  }
+
+  #keysAt(time: number): number {
+    return lastAtOrBelow(this.track.times, time + EPSILON) + 1 - this.#keysBefore(time);
+  }
+
+  /** Whether the track has one key at a time, and that key belongs to the branch that ends there. */
+  #closesBranchAt(time: number): boolean {
+    return this.#keysAt(time) === 1 && this.rules.closesBranch(this.track, this.#keysBefore(time), this.window.shift);
   }
 }
 
@@ -72,14 +94,8 @@ function sample(track: PropertyTrack, time: number): Value {
   return track.width > 0 ? { numbers: sampler.sample(time), states: [] } : valueOf(track, sampler.keyAt(time));
 }
 
-/** The keys from `start` up to but not including `end`. With `held`, a key with that value at the time `from` is first. */
-function partOf(
-  track: PropertyTrack,
-  start: number,
-  end: number,
-  held: Value | undefined,
-  from: number,
-): PropertyTrack {
+/** The keys from `start` up to but not including `end`, after the key `held` if there is one. */
+function partOf(track: PropertyTrack, start: number, end: number, held: HeldKey | undefined): PropertyTrack {
   const { width, eases } = track;
   const part = {
     ...track,
@@ -89,14 +105,14 @@ function partOf(
     eases: eases.slice(start, end),
   };
   if (!held) return part;
-  const easeOf = (key: number): PropertyTrack['eases'][number] => eases[key] ?? 'linear';
+  // No movement leads to a track's first key, so the held value stays until then. A track with no eases is linear.
+  const ease = start === 0 ? 'step' : (held.ease ?? 'linear');
   return {
     ...track,
-    times: joined(Float64Array.of(Math.min(from, part.times[0] ?? from)), part.times),
+    times: joined(Float64Array.of(Math.min(held.at, part.times[0] ?? held.at)), part.times),
     numbers: joined(held.numbers, part.numbers),
     states: [...held.states, ...part.states],
-    // No movement leads to a track's first key, so the held value stays until then. A track with no eases is linear.
-    eases: [start === 0 ? 'step' : easeOf(start - 1), ...Array.from(part.times, (_, key) => easeOf(start + key))],
+    eases: [ease, ...Array.from(part.times, (_, key) => part.eases[key] ?? 'linear')],
   };
 }
 

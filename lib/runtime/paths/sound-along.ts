@@ -5,16 +5,10 @@
 import {
   type AudioClip,
   type AudioTrack,
-  ALWAYS,
   ClipClock,
-  type CompiledRtpc,
-  type CurvePoint,
-  cutCurve,
   DECLICK_SECONDS,
-  duckKeys,
   EPSILON,
   oneAtATime,
-  type PropertyTrack,
   type SpokenLine,
   startsIn,
   type StoryRange,
@@ -22,8 +16,6 @@ import {
   trimEnd,
   trimStart,
 } from '../../core/index.js';
-import type { KeyRules } from './key-rules.js';
-import { KeysAlong } from './keys-along.js';
 import { itemsNear } from './items-near.js';
 import type { Path, Stretch } from './path.js';
 
@@ -133,40 +125,13 @@ export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
           return trimEnd({ ...trimStart(clip, first - clip.at, 0), at: first + shift }, to - first, 0, Infinity);
         });
       const placed = { ...original, line: { ...line, at: place(line.at), end: place(line.end) }, clips };
-      return [{ original, placed: { ...placed, heardUntil: place(heardUntil) } }];
+      return [
+        {
+          original,
+          placed: { ...placed, heardUntil: place(heardUntil), whole: { from: line.at + shift, to: line.end + shift } },
+        },
+      ];
     }),
   );
   return lines.sort((a, b) => a.placed.line.at - b.placed.line.at);
-}
-
-/** An RTPC's keys apply as a property's do. Ducking follows the lines of the path. */
-export function rtpcsAlong(path: Path, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
-  return path.story.rtpcs.map(({ duck, ...rtpc }) => {
-    if (duck) {
-      const over = new Set(duck.lines);
-      const heard = lines.flatMap(({ placed, original }) => (over.has(original) ? placed : []));
-      return { ...rtpc, keys: duckKeys(duck, heard, map) };
-    }
-    if (rtpc.keys.length === 0) return rtpc;
-    const along = new KeysAlong(trackOf(rtpc.keys), ALWAYS, rules);
-    const keys = path.legs.flatMap((leg, index) => {
-      const { times, numbers, eases } = along.next({ ...leg, from: index === 0 ? -Infinity : leg.from })();
-      const points = Array.from(times, (x, key): CurvePoint => ({ x, y: numbers[key]!, shape: eases[key]! }));
-      return cutCurve(points, leg.from, leg.to, leg.shift);
-    });
-    return { ...rtpc, keys };
-  });
-}
-
-function trackOf(points: readonly CurvePoint[]): PropertyTrack {
-  return {
-    target: '',
-    valueType: 'number',
-    width: 1,
-    times: Float64Array.from(points, ({ x }) => x),
-    numbers: Float64Array.from(points, ({ y }) => y),
-    states: [],
-    // Only ducking has keys whose shapes are not eases.
-    eases: points.map(({ shape }) => shape) as PropertyTrack['eases'],
-  };
 }

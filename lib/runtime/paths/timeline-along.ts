@@ -14,13 +14,13 @@ import {
   TimeMap,
   type Wait,
 } from '../../core/index.js';
-import { controlsAlong } from './controls-along.js';
 import { itemsNear } from './items-near.js';
 import { KeyRules } from './key-rules.js';
 import type { Leg } from './legs.js';
 import type { Path } from './path.js';
+import { rtpcsAlong } from './rtpcs-along.js';
 import { animationsAlong, cutsAlong, posedAlong } from './scene-along.js';
-import { linesAlong, rtpcsAlong, stemAlong } from './sound-along.js';
+import { linesAlong, stemAlong } from './sound-along.js';
 
 /** The story's item that one of a path's items stands for, and the index of the leg that it is in. */
 export interface Origin {
@@ -44,8 +44,8 @@ export function timelineAlong(path: Path, origins: Map<object, Origin>): Timelin
   for (const { placed, original } of spoken) origins.set(placed.line, { item: original.line, leg: 0 });
   const cues = cuesAlong(path, origins);
   const waits = waitsAlong(path, origins);
-  const during = (ranges: readonly StoryRange[] | undefined): StoryRange[] | undefined =>
-    ranges && openEnded(stretches).flatMap((stretch) => ranges.flatMap((range) => placeRange(range, stretch) ?? []));
+  const during = (ranges: readonly StoryRange[]): StoryRange[] =>
+    openEnded(stretches).flatMap((stretch) => ranges.flatMap((range) => placeRange(range, stretch) ?? []));
 
   const data = {
     ...story,
@@ -64,10 +64,7 @@ export function timelineAlong(path: Path, origins: Map<object, Origin>): Timelin
     animations: animationsAlong(path),
     posed: posedAlong(path, rules),
     audio: story.audio.map((stem) => ({ ...stem, clips: stemAlong(stem, path, map) })),
-    rtpcs: rtpcsAlong(path, map, rules, spoken).map(({ controls, ...rtpc }) => ({
-      ...rtpc,
-      controls: controlsAlong(controls, path),
-    })),
+    rtpcs: rtpcsAlong(path, map, rules, spoken),
     zones: story.zones.map((zone) => (zone.during ? { ...zone, during: during(zone.during) } : zone)),
     authored: { cues, lines, waits, landmarks: [] },
   };

@@ -76,12 +76,13 @@ export class PoseSchedule {
 
   /** Whether a time lies before the interval of the last pose. */
   isBehind(storyTime: NumberBox): boolean {
-    return this.#interval > 0 && storyTime.value + INSTANT < this.#edges[this.#interval - 1]!;
+    return this.#interval > 0 && Math.max(0, storyTime.value) + INSTANT < this.#edges[this.#interval - 1]!;
   }
 
   pose(storyTime: NumberBox): void {
     const time = this.#time;
-    time.value = storyTime.value + INSTANT;
+    // A wait at 0 is posed just before 0. It shows the first shot all the same, as there is nothing else to show.
+    time.value = Math.max(0, storyTime.value) + INSTANT;
     for (const target = searchFor(this.#edges, time) + 1; this.#interval < target; this.#interval++) {
       time.value = this.#edges[this.#interval]!;
       this.#poseGroups(true);

@@ -59,8 +59,11 @@ export function clipUtterance(
 }
 
 /** Follows a line's clips. A line with no recording is mimed for its length. */
-export function lineUtterances({ line, clips }: SpokenLine, levels: ReadonlyMap<string, MouthLevels>): Utterance[] {
-  const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
+export function lineUtterances(
+  { line, clips, whole }: SpokenLine,
+  levels: ReadonlyMap<string, MouthLevels>,
+): Utterance[] {
+  const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end, whole);
   if (clips.length === 0) return [mimed];
   return clips.map((clip) => {
     // For a clip of unknown length. The line's end is then only a guess, so the clip may go on past it.
@@ -74,14 +77,16 @@ export function keyedUtterance(visemes: Visemes): Utterance {
   return { at: -Infinity, end: Infinity, valueAt: (time, part) => blendVisemes(visemes, time, part.ofViseme) };
 }
 
-function mime(at: number, end: number): Utterance {
-  const syllables = Math.max(1, Math.round((end - at) * SYLLABLES_PER_SECOND));
+/** The syllables are spread over the `whole` line, so they do not depend on whether a later choice cuts the line short. */
+function mime(at: number, end: number, whole = { from: at, to: end }): Utterance {
+  const length = whole.to - whole.from;
+  const syllables = Math.max(1, Math.round(length * SYLLABLES_PER_SECOND));
   return {
     at,
     end,
     valueAt(storyTime, part) {
       if (!part.followsLevel || storyTime >= end) return 0;
-      const place = (syllables * (storyTime - at)) / (end - at);
+      const place = (syllables * (storyTime - whole.from)) / length;
       // Vary the stress of each syllable. Steps of 2.4 radians (the golden angle) give no repeating pattern.
       const stress = 0.65 + 0.25 * Math.cos(2.4 * Math.floor(place));
       return stress * Math.sin(Math.PI * place) ** 2;

@@ -1,6 +1,5 @@
 import { locateProblems, MOST_DIAGNOSTICS } from '../../../compiler/index.js';
-import { type Diagnostic, type DocumentPath, placeOf, type Severity } from '../../../core/index.js';
-import { groupBy } from '../../../formats/index.js';
+import { type Diagnostic, type DocumentPath, groupBy, placeOf, type Severity } from '../../../core/index.js';
 import type { Code } from '../report.js';
 
 /** Collects the diagnostics of a document and its shots. A diagnostic that is added again, as in another language, counts once. */

@@ -1,7 +1,7 @@
 /** Finds where a document and its shots name things outside themselves: audio files, objects and animation clips. */
 import { type CinematicDocument, type DocumentFile, srcFrom } from '../../../compiler/index.js';
-import { type Cast, castName, type Diagnostic, type DocumentPath, pathOfFile } from '../../../core/index.js';
-import { clipsIn, groupBy } from '../../../formats/index.js';
+import { type Cast, castName, type Diagnostic, type DocumentPath, groupBy, pathOfFile } from '../../../core/index.js';
+import { clipsIn } from '../../../formats/index.js';
 import type { ClipUse } from '../../viewer/protocol.js';
 
 /** A name, and the place where it is written. The path of a place in a shot starts with `pathOfFile`. */

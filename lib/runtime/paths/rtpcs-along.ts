@@ -1,0 +1,86 @@
+/** Lays out the RTPCs along a path. Keys apply as a property's do, and ducking follows the lines of the path. */
+import {
+  ALWAYS,
+  type CompiledRtpc,
+  type CurvePoint,
+  cutCurve,
+  duckKeys,
+  EPSILON,
+  type Excerpt,
+  overlayCurves,
+  placeRange,
+  type PropertyTrack,
+  startsIn,
+  type StoryRange,
+  type TimeMap,
+} from '../../core/index.js';
+import { controlsAlong } from './controls-along.js';
+import type { KeyRules } from './key-rules.js';
+import { KeysAlong } from './keys-along.js';
+import type { Leg } from './legs.js';
+import type { Path } from './path.js';
+import type { LineAlong } from './sound-along.js';
+
+export function rtpcsAlong(path: Path, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
+  function keysOf({ keys, duck, layers }: CompiledRtpc): CurvePoint[] {
+    if (duck) {
+      const over = new Set(duck.lines);
+      const heard = lines.flatMap(({ placed, original }) => (over.has(original) ? placed : []));
+      return duckKeys(duck, heard, map);
+    }
+    if (keys.length === 0) return [];
+    const own = partsAlong(layers?.own ?? keys, ALWAYS, path.legs, rules).flat();
+    const shots = (layers?.shots ?? []).flatMap(({ points, picture }) => {
+      const window = { from: points[0]!.x, to: points.at(-1)!.x, shift: 0 };
+      const legs = path.legs.filter((leg) => shows(leg, picture));
+      return partsAlong(points, window, legs, rules);
+    });
+    return overlayCurves(own, shots);
+  }
+  return path.story.rtpcs.map((rtpc) => ({
+    ...rtpc,
+    keys: keysOf(rtpc),
+    controls: controlsAlong(rtpc.controls, path),
+    duck: undefined,
+    layers: undefined,
+  }));
+}
+
+function shows(leg: Leg, picture: StoryRange): boolean {
+  return startsIn(picture.from, leg) || placeRange(picture, leg) !== undefined;
+}
+
+/** The part of a curve's `window` that each of some legs plays, in the path's time. */
+function partsAlong(
+  points: readonly CurvePoint[],
+  window: Excerpt,
+  legs: readonly Leg[],
+  rules: KeyRules,
+): CurvePoint[][] {
+  let along: KeysAlong | undefined;
+  return legs.flatMap((leg) => {
+    const [from, to] = [Math.max(window.from, leg.from), Math.min(window.to, leg.to)];
+    if (from > to + EPSILON) return [];
+    // The curve starts afresh in the first of the legs, whatever was jumped over before it.
+    const start = along ? leg.from : Math.min(leg.from, window.from);
+    along ??= new KeysAlong(trackOf(points), window, rules);
+    const { times, numbers, eases } = along.next({ ...leg, from: start })();
+    const keys = Array.from(times, (x, key): CurvePoint => ({ x, y: numbers[key]!, shape: eases[key]! }));
+    // A key at a fork's own time belongs to the branch that starts there.
+    const end = leg.fork && window.to > leg.to + EPSILON ? to - 2 * EPSILON : to;
+    return [cutCurve(keys, from, Math.max(from, end), leg.shift)];
+  });
+}
+
+function trackOf(points: readonly CurvePoint[]): PropertyTrack {
+  return {
+    target: '',
+    valueType: 'number',
+    width: 1,
+    times: Float64Array.from(points, ({ x }) => x),
+    numbers: Float64Array.from(points, ({ y }) => y),
+    states: [],
+    // Only ducking has keys whose shapes are not eases.
+    eases: points.map(({ shape }) => shape) as PropertyTrack['eases'],
+  };
+}
