@@ -101,22 +101,34 @@ function playedUpTo(tracks: readonly PosedTrack[], use: ShotUse): PosedTrack[] {
 
 /**
  * An inner shot that ends covers the clips beneath it that have stopped. It must not cover one that has moved between that
- * end and the trim, so it then goes beneath all the other tracks.
+ * end and the trim, so it then goes beneath all the other tracks, together with those that it does cover.
  */
 function withOvertakenFirst(tracks: readonly AnimationTrack[], use: ShotUse): AnimationTrack[] {
-  const overtaken: AnimationTrack[] = [];
+  /** When each track that is moved was last shown. */
+  const moved = new Map<AnimationTrack, number>();
   for (const sharing of groupBy(tracks, ({ target }) => target ?? '').values()) {
+    const stops = sharing.map((track) => lastMovement(track, Infinity));
     let movesUntil = -Infinity;
-    for (const track of sharing) {
-      const { during = ALWAYS, placements } = track;
-      if (isOver(during, use) && movesUntil > during.to + EPSILON) overtaken.push(track);
-      for (const placement of placements) {
-        const stopsAt = Math.min(placementEnd(placement, 0), placement.shown?.stopsAt ?? Infinity);
-        const startsAt = Math.max(placement.at, during.from);
-        if (startsAt < Math.min(use.from, during.to) + EPSILON) movesUntil = Math.max(movesUntil, startsAt, stopsAt);
+    sharing.forEach((track, index) => {
+      const { during = ALWAYS } = track;
+      if (isOver(during, use) && movesUntil > during.to + EPSILON && lastMovement(track, use.from) > -Infinity) {
+        moved.set(track, during.to);
+        for (const [lower, other] of sharing.slice(0, index).entries())
+          if (!moved.has(other) && stops[lower]! < during.to + EPSILON) moved.set(other, -Infinity);
       }
-    }
+      movesUntil = Math.max(movesUntil, lastMovement(track, use.from));
+    });
   }
-  const moved = new Set(overtaken.sort((a, b) => compareTimes(a.during!.to, b.during!.to)));
-  return [...moved, ...tracks.filter((track) => !moved.has(track))];
+  const first = tracks.filter((track) => moved.has(track)).sort((a, b) => compareTimes(moved.get(a)!, moved.get(b)!));
+  return [...first, ...tracks.filter((track) => !moved.has(track))];
+}
+
+/** When the clips of a track that have started by a time stop. A clip of unknown length counts only with its start. */
+function lastMovement({ placements, during = ALWAYS }: AnimationTrack, time: number): number {
+  return placements.reduce((latest, placement) => {
+    const { at, shown } = placement;
+    const [startsAt, stopsAt] = [Math.max(at, during.from), shown?.stopsAt ?? Infinity];
+    if (startsAt > time + EPSILON || at > stopsAt + EPSILON) return latest;
+    return Math.max(latest, startsAt + 2 * EPSILON, Math.min(placementEnd(placement, 0), stopsAt));
+  }, -Infinity);
 }

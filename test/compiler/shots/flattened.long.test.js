@@ -27,12 +27,18 @@ const listsOf = ({ duration, lines, waits, notes }) => ({
   notes: listed(notes, ({ instrument }) => instrument),
 });
 
+/** The flat document has keys in place of clips. At a wait at 0, a first key shows, and a first clip does not yet. */
+function stateOf({ state, director }) {
+  const isBeforeClips = director.storyTime === 0 && director.wait !== undefined;
+  return Object.fromEntries(Object.entries(state()).filter(([name]) => !(isBeforeClips && name.endsWith('clips'))));
+}
+
 /** Plays both timelines with the same uneven frames, and releases each wait on the frame after it is reached. */
 function comparePlay(timelines, random) {
   const [nested, flat] = timelines.map((timeline) => onSet(timeline).start());
   const frameMs = 1000 / random.pick(7, 24, 30, 60);
   while (flat.director.state !== 'finished') {
-    checkAlike(nested.state(), flat.state(), TOLERANCES, 'In play');
+    checkAlike(nested.state(), stateOf(flat), TOLERANCES, 'In play');
     expect(nested.director.state).toBe(flat.director.state);
     const ms = frameMs * (0.5 + random.fraction());
     for (const play of [nested, flat]) {
@@ -55,7 +61,7 @@ function compareSeeks(timelines, random) {
       play.director.seek(time);
       play.step();
     }
-    checkAlike(nested.state(), flat.state(), TOLERANCES, 'After a seek');
+    checkAlike(nested.state(), stateOf(flat), TOLERANCES, 'After a seek');
   }
 }
 
