@@ -47,11 +47,12 @@ function placeCurves(
   heard: ShotUse,
 ): ShotCurve[] {
   const place = (points: readonly CurvePoint[], { from, to }: StoryRange, picture: StoryRange): ShotCurve => {
+    const end = Math.max(from, Math.min(to, heard.to));
     // A key at the very end of a trim belongs to the part that is cut off.
-    const limit = heard.to - (heard.showsEnd ? 0 : 2 * EPSILON);
-    const end = Math.max(from, to > heard.to + EPSILON ? limit : to);
+    const isCut = to > heard.to + EPSILON && !heard.showsEnd;
+    const part = cutCurve(points, from, isCut ? Math.max(from, end - 2 * EPSILON) : end, seen.shift);
     return {
-      points: cutCurve(points, from, end, seen.shift),
+      points: [...part.slice(0, -1), { ...part.at(-1)!, x: end + seen.shift }],
       picture: { from: clamp(picture.from, seen) + seen.shift, to: clamp(picture.to, seen) + seen.shift },
     };
   };

@@ -53,12 +53,24 @@ export function overlayCurves(base: readonly CurvePoint[], shots: readonly (read
   for (const shot of byStart) {
     const end = shot.at(-1)!;
     for (const point of cutCurve(rest, -Infinity, shot[0]!.x)) done.push(point);
-    // A step at the very end of the shot counts as a change, so the search starts just before it.
-    const beneath = cutCurve(rest, end.x > shot[0]!.x ? end.x - EPSILON : end.x, Infinity);
-    const change = beneath.findIndex(({ y }) => y !== beneath[0]!.y);
-    const resumes = change < 0 ? beneath.length : change - Number(beneath[change - 1]!.shape !== 'step');
-    const after = beneath.slice(resumes).map((point) => (point.x < end.x ? { ...point, x: end.x } : point));
-    rest = [...shot.slice(0, -1), { ...end, shape: 'step' }, ...after];
+    const beneath = cutCurve(rest, end.x, Infinity).filter(
+      (point, index, all) => point.x > end.x || all[index + 1]?.x !== end.x,
+    );
+    const stepsAtEnd = end.x > shot[0]!.x && valueBefore(rest, end.x) !== beneath[0]!.y;
+    rest = [...shot.slice(0, -1), { ...end, shape: 'step' }, ...(stepsAtEnd ? beneath : fromFirstChange(beneath))];
   }
   return [...done, ...rest];
+}
+
+/** The value that a curve comes to at an x, before any step there. */
+function valueBefore(points: readonly CurvePoint[], x: number): number {
+  const near = cutCurve(points, x - EPSILON, x);
+  return near.find((point) => point.shape === 'step' || point.x === x)!.y;
+}
+
+function fromFirstChange(points: readonly CurvePoint[]): CurvePoint[] {
+  const change = points.findIndex(({ y }) => y !== points[0]!.y);
+  if (change < 0) return [];
+  const before = points[change - 1]!;
+  return points.slice(before.shape === 'step' ? change : change - 1);
 }

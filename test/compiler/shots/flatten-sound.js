@@ -81,7 +81,7 @@ export function writeClip(clip, clock, end, files) {
     offset: seconds(clip.offset + clip.head),
     duration: length < Infinity ? seconds(length) : undefined,
     fadeIn: clip.cutIn,
-    fadeOut: heard < own - NOISE ? clip.cutOut : 0,
+    fadeOut: isCut(clip, clock) ? clip.cutOut : 0,
     loop: clip.loop,
   };
   if (!clip.fadeIn && !clip.fadeOut) return written;
@@ -99,3 +99,6 @@ export function writeClip(clip, clock, end, files) {
   files[src] = mono(samples, SAMPLE_RATE);
   return { ...written, src, offset: seconds(clip.head), loop: false };
 }
+
+/** Whether the end of a shot cuts a clip short. */
+export const isCut = (clip, clock) => playedBy(clip, clip.cutAt, clock) < ownLength(clip, clock) - NOISE;

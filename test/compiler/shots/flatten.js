@@ -5,7 +5,7 @@
 import { posix } from 'node:path';
 import { seconds, ticks } from '../../support/shots/random.js';
 import { SOUNDS } from '../../support/shots/test-set.js';
-import { clockOf, lengthOf, paceOfKeys, trimClip, writeClip } from './flatten-sound.js';
+import { clockOf, isCut, lengthOf, paceOfKeys, trimClip, writeClip } from './flatten-sound.js';
 import {
   constant,
   curveOfClips,
@@ -196,7 +196,9 @@ export function flatten(documents) {
   if (dilation.some((key) => key.dilation < 0.25 || key.dilation > 16)) return undefined;
 
   const files = { ...SOUNDS };
-  const write = (clip) => writeClip(withOwnEnd(clip, { hasDuration: true, duration }), clock, duration, files);
+  // The end of the whole timeline also ends the fade-out of a shot's clip that nothing else has ended.
+  const withEnd = (clip) => withOwnEnd({ ...clip, isOwn: !isCut(clip, clock) }, { hasDuration: true, duration });
+  const write = (clip) => writeClip(withEnd(clip), clock, duration, files);
   const writeLine = ({ text, at, end, clip }) => {
     const { src, offset, duration, fadeIn, fadeOut } = clip ? write(clip) : {};
     return {
@@ -206,8 +208,7 @@ export function flatten(documents) {
       audio: clip && { src, offset, duration, fadeIn, fadeOut },
     };
   };
-  const isHeard = ({ start, to, fadeOut, isOwn, duration: length }) =>
-    !(isOwn && fadeOut && (to ?? length) === undefined && start >= duration);
+  const isHeard = (clip) => clip.start < (withEnd(clip).to ?? Infinity);
   const stems = byKey([{ name: 'bed', mode: 'stretch' }, ...main.clips.filter(isHeard)], 'name');
   const events = byKey(
     [...main.events].sort((a, b) => a.at - b.at || a.edge - b.edge),

@@ -1,7 +1,6 @@
 /** Shows the diagnostics of shots at the clips of the edited document, because the studio has no place for a shot's own. */
 import { type Fields, locateProblems, shotClipsOf, srcFrom } from '../../../compiler/index.js';
-import type { Diagnostic, DocumentPath } from '../../../core/index.js';
-import { groupBy } from '../../../formats/index.js';
+import { type Diagnostic, type DocumentPath, groupBy } from '../../../core/index.js';
 import { STILL_LOADING } from './shot-documents.js';
 
 /** The code of an error at a clip whose shot is missing or has an error. */
