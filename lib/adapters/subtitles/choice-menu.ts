@@ -120,7 +120,7 @@ export class ChoiceMenu {
       if (this.#list.children[index] !== button) this.#list.insertBefore(button, this.#list.children[index] ?? null);
       this.#buttons.set(name, button);
     });
-    if (focused && !this.#focus.inside) this.#firstButton.focus({ preventScroll: true });
+    if (this.#focus.inside !== focused) this.#firstButton.focus({ preventScroll: true });
   }
 
   get #firstButton(): HTMLElement {
