@@ -31,6 +31,7 @@ const LAYERS = {
     'npm:valibot',
     'npm:jsonc-parser',
     'npm:mediabunny',
+    'lazy:npm:@rgrove/parse-xml',
     'lazy:npm:entities',
     'lazy:npm:papaparse',
     'lazy:npm:@wasm-audio-decoders/flac',

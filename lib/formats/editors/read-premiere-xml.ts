@@ -1,6 +1,6 @@
 /** Reads the markers of a sequence in Final Cut Pro 7 XML, which Premiere and Resolve both export. */
-import { DEEPEST_NESTING } from '../../compiler/index.js';
-import { frameRate, secondsOfFrames } from '../../core/index.js';
+import type { XmlElement, XmlError } from '@rgrove/parse-xml';
+import { frameRate, lastAtOrBelow, secondsOfFrames } from '../../core/index.js';
 import { FormatError, refuse } from '../format-error.js';
 import { HIGHEST } from '../import-options.js';
 import { checkCount, type Importer } from '../importer.js';
@@ -8,25 +8,19 @@ import type { Remarks } from '../remarks.js';
 import { Timecodes } from './timecodes.js';
 import { fromTimelineStart } from './timeline-markers.js';
 
-/** Matches a comment, a CDATA section, a tag or text. A comment or a section that is not closed runs to the end. */
-const TOKEN = /<!--[^]*?(?:-->|$)|<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\w:.-]+)(?:\s[^<>]*|\/)?>|<[^<>]*>|([^<]+)/g;
-
-/** An element of a sequence. `texts` has the text of each element inside it, by a path such as `rate/timebase`. */
-interface Element {
-  readonly line: number;
-  readonly texts: Map<string, string>;
-}
-
 export const premiereXmlImporter: Importer<string> = {
   format: 'premiere',
   recognises: (text) => /^\s*</.test(text) && /<xmeml[\s>]/.test(text.slice(0, 2000)),
 
   async read(text, options, remarks) {
-    const { sequence, markers } = readSequence(text, (await import('entities')).decodeXML, remarks);
-    const textOf = ({ texts }: Element, path: string): string => texts.get(path)?.trim() ?? '';
+    const lineStarts = Float64Array.from(text.matchAll(/^/gm), ({ index }) => index);
+    const lineOf = ({ start }: XmlElement): number => lastAtOrBelow(lineStarts, start) + 1;
+    const { sequence, markers } = findMarkers(await parse(text), lineOf, remarks);
     const timebase = Number(textOf(sequence, 'rate/timebase'));
     if (!(timebase >= 1 && timebase <= HIGHEST.fps))
-      refuse('The sequence has no frame rate in its <rate> and <timebase>. Export it again.', sequence);
+      refuse('The sequence has no frame rate in its <rate> and <timebase>. Export it again.', {
+        line: lineOf(sequence),
+      });
     const rate = frameRate(/^true$/i.test(textOf(sequence, 'rate/ntsc')) ? timebase / 1.001 : timebase);
     const startText = textOf(sequence, 'timecode/string') || '00:00:00:00';
     const timecodes = new Timecodes(
@@ -36,52 +30,72 @@ export const premiereXmlImporter: Importer<string> = {
     const stated = timecodes.startAt(startText);
     const listed = markers.map((marker) => {
       const [first, last] = [textOf(marker, 'in'), Number(textOf(marker, 'out'))];
-      if (!/^-?\d+(\.\d+)?$/.test(first)) refuse('This marker has no frame number in its <in>. Write one.', marker);
+      if (!/^-?\d+(\.\d+)?$/.test(first))
+        refuse('This marker has no frame number in its <in>. Write one.', { line: lineOf(marker) });
       // Frames count from the start of the sequence. A marker with no length has an <out> of -1.
       const start = stated.seconds + secondsOfFrames(Number(first), rate);
       const end = last > Number(first) ? stated.seconds + secondsOfFrames(last, rate) : start;
-      return { line: marker.line, name: textOf(marker, 'name'), note: textOf(marker, 'comment'), start, end };
+      return { line: lineOf(marker), name: textOf(marker, 'name'), note: textOf(marker, 'comment'), start, end };
     });
     return fromTimelineStart(listed, { timecodes, stated }, options, remarks);
   },
 };
 
-/** Collects the settings and the markers of the first sequence in one pass, without building a tree of its clips. */
-function readSequence(
-  text: string,
-  decode: (xml: string) => string,
-  remarks: Remarks,
-): { sequence: Element; markers: Element[] } {
+async function parse(text: string): Promise<XmlElement> {
   if (!/<\/xmeml\s*>/.test(text)) throw new FormatError('The file ends before its </xmeml>. Export it again.');
-  const markers: Element[] = [];
-  const open: string[] = [];
-  let sequence: Element | undefined;
-  /** The number of open elements at the first sequence, while that sequence is open. */
-  let depth = Infinity;
-  let line = 1;
-  for (const [token, cdata, slash, tag, plain] of text.matchAll(TOKEN)) {
-    if (tag && slash) {
-      if (open.pop() !== tag)
-        refuse(`The tag </${tag.slice(0, 80)}> closes no element. Export the file again.`, { line });
-      if (open.length < depth) depth = Infinity;
-    } else if (tag && !token.endsWith('/>')) {
-      if (open.push(tag) > DEEPEST_NESTING)
-        refuse(`Elements are nested more than ${DEEPEST_NESTING} deep. Export a simpler sequence.`, { line });
-      if (tag === 'sequence' && !sequence) [sequence, depth] = [{ line, texts: new Map() }, open.length];
-      else if (tag === 'sequence' && depth === Infinity)
-        remarks.add('Only the first sequence of the file is read.', line);
-      else if (tag === 'marker' && open.length === depth + 1)
-        checkCount(markers.push({ line, texts: new Map() }), 'markers');
-      else if (tag === 'marker' && open.length > depth) remarks.add('A marker on a clip is left out.', line);
-      else if (tag === 'clipitem')
-        remarks.addOnce('Only markers are read. To import the cuts, export the sequence as OpenTimelineIO.', line);
-    } else if (open.length === depth + 2 && (cdata ?? plain)) {
-      const isInMarker = open[depth] === 'marker';
-      const { texts } = isInMarker ? markers.at(-1)! : sequence!;
-      const path = open.slice(isInMarker ? depth + 1 : depth).join('/');
-      texts.set(path, (texts.get(path) ?? '') + (cdata ?? decode(plain!)));
-    }
-    for (let at = token.indexOf('\n'); at >= 0; at = token.indexOf('\n', at + 1)) line++;
+  const { parseXml } = await import('@rgrove/parse-xml');
+  // XML allows no space before its declaration, but an editor may have put some there.
+  const declaration = /^\s*<\?xml[^>]*>/;
+  try {
+    return parseXml(
+      text.replace(declaration, (found) => found.replace(/\S/g, ' ')),
+      { includeOffsets: true },
+    ).root!;
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new FormatError('Its elements are nested too deep. Export a simpler sequence.');
+    const { message, line } = error as XmlError;
+    return refuse(`This is not valid XML: ${message.split(' (line ')[0]!.slice(0, 120)}. Export the file again.`, {
+      line,
+    });
+  }
+}
+
+function childrenOf({ children }: XmlElement): XmlElement[] {
+  return children.filter((child): child is XmlElement => child.type === 'element');
+}
+
+/** The text of the element at a path such as `rate/timebase`, or an empty string. */
+function textOf(element: XmlElement, path: string): string {
+  const child = (parent: XmlElement | undefined, tag: string): XmlElement | undefined =>
+    parent && childrenOf(parent).find(({ name }) => name === tag);
+  return path.split('/').reduce(child, element)?.text.trim() ?? '';
+}
+
+/** Finds the first sequence and its own markers, and remarks on what else the file has. */
+function findMarkers(
+  root: XmlElement,
+  lineOf: (element: XmlElement) => number,
+  remarks: Remarks,
+): { sequence: XmlElement; markers: XmlElement[] } {
+  let sequence: XmlElement | undefined;
+  const markers: XmlElement[] = [];
+  const open = [{ element: root, isInSequence: false }];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const { element, isInSequence } = next;
+    const { name, parent } = element;
+    if (name === 'sequence' && !sequence) sequence = element;
+    else if (name === 'sequence' && !isInSequence)
+      remarks.add('Only the first sequence of the file is read.', lineOf(element));
+    else if (name === 'marker' && parent === sequence) checkCount(markers.push(element), 'markers');
+    else if (name === 'marker' && isInSequence) remarks.add('A marker on a clip is left out.', lineOf(element));
+    else if (name === 'clipitem')
+      remarks.addOnce(
+        'Only markers are read. To import the cuts, export the sequence as OpenTimelineIO.',
+        lineOf(element),
+      );
+    for (const child of childrenOf(element).reverse())
+      open.push({ element: child, isInSequence: isInSequence || element === sequence });
   }
   if (!sequence) throw new FormatError('The file has no <sequence>. Select a sequence, and export again.');
   return { sequence, markers };

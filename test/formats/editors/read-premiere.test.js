@@ -74,10 +74,10 @@ describe('Final Cut XML', () => {
 
   test.each([
     [premiereXml('').slice(0, -12), /ends before/],
-    [premiereXml('<marker></name>'), /^line 8: The tag <\/name>/],
+    [premiereXml('<marker></name>'), /^line 8: This is not valid XML: Missing end tag for element marker/],
     [premiereXml(xmlMarker('a', 'soon')), /^line 8: .*<in>/],
     [premiereXml('', { timebase: 0 }), /no frame rate/],
-    [premiereXml('<a>'.repeat(200)), /nested more than 100/],
+    [premiereXml('<a>'.repeat(1e5) + '</a>'.repeat(1e5)), /nested too deep/],
     ['<xmeml><bin></bin></xmeml>', /no <sequence>/],
     ['<?xml version="1.0"?>\n<fcpxml version="1.9">', /FCPXML/],
   ])('with fault %# is refused', async (file, message) => {
