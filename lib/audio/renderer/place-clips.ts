@@ -1,4 +1,4 @@
-import type { TimeMap } from '../../core/index.js';
+import { EPSILON, type TimeMap } from '../../core/index.js';
 import { Clip } from './clip.js';
 import type { Score } from './soundtrack.js';
 import type { SoundFile } from './sources/sound-file.js';
@@ -24,7 +24,7 @@ export function placeClips(
   const clips: Clip[] = [];
   plans.forEach((plan, index) => {
     const file = files.get(plan.src);
-    if (!file || plan.at >= end || over.has(plan)) return;
+    if (!file || plan.at >= end - EPSILON || over.has(plan)) return;
     // A fade-out is meant to be heard, so a clip with one ends with the timeline at the latest.
     let openEnd = plan.duration === undefined && plan.fadeOut > 0 ? end : Infinity;
     if (mode === 'trigger' && openEnd < Infinity) openEnd = plan.at + runningDuration - map.runningTime(plan.at);

@@ -44,6 +44,11 @@ interface Size {
   readonly depth: number;
 }
 
+interface Gathered {
+  readonly file: DocumentFile;
+  readonly size: Size;
+}
+
 /**
  * Finds and checks the shots of a valid document. Returns the main document's file first, and then each shot once. The
  * work is in proportion to the number of files, however often each is used.
@@ -53,13 +58,13 @@ interface Size {
 export function gatherShots(main: CinematicDocument, options: CompileOptions): DocumentFile[] {
   const { documents = {}, trackTypes } = options;
   const files: DocumentFile[] = [];
-  const known = new Map<string, { file: DocumentFile; size: Size } | undefined>();
+  const known = new Map<string, Gathered | undefined>();
   const open: { name: string; input: unknown }[] = [];
   const errors: Diagnostic[] = [];
   /** An item is copied once for each shot around it, so deep nesting multiplies the work too. */
   let copies = 0;
 
-  function gather(document: CinematicDocument, src?: string, name?: string): { file: DocumentFile; size: Size } {
+  function gather(document: CinematicDocument, src?: string, name?: string): Gathered {
     const shots = new Map<string, DocumentFile>();
     const file = { src, name, document, shots, needsLength: src === undefined };
     files.push(file);
@@ -83,9 +88,12 @@ export function gatherShots(main: CinematicDocument, options: CompileOptions): D
     return { file, size };
   }
 
-  function find(written: string, src: string, path: DocumentPath): ReturnType<typeof gather> | undefined {
+  function find(written: string, src: string, path: DocumentPath): Gathered | undefined {
     if (known.has(src)) return known.get(src);
-    const refuse = (fix: string): undefined => void errors.push(invalidValue(path, written, fix));
+    const refuse = (fix: string): Gathered | undefined => {
+      errors.push(invalidValue(path, written, fix));
+      return undefined;
+    };
     const name = [src, written].find((key) => Object.hasOwn(documents, key));
     const input = name === undefined ? undefined : documents[name];
     const first = open.findIndex((shot) => shot.input === input);

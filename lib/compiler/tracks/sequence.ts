@@ -1,10 +1,11 @@
 import * as v from 'valibot';
 import { type Cast, type DocumentPath, EPSILON, FORBIDDEN_STEP } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
+import type { Contents } from '../contents.js';
 import { extent, fields, list, name, text, time } from '../fields.js';
 import type { ResolvedName } from '../relative-times.js';
 import { lengthReader, round } from '../times.js';
-import { defineTrack, type NamedTime } from '../track-type.js';
+import { defineTrack, type NamedTime, type TrackContext } from '../track-type.js';
 
 const sequenceSchema = fields({
   type: v.literal('sequence'),
@@ -55,7 +56,7 @@ export const sequenceTrack = defineTrack({
       if (id === undefined) return [];
       const path = ['clips', index];
       const [offset = 0, duration] = (['offset', 'duration'] as const).map(lengthReader(clip, path, context));
-      const shot = (context as Compilation).shot(clip.src);
+      const shot = shotOf(clip.src, context);
       const inside = shot.names.map(({ name, at: start, end, language }) => {
         return { name: `${id}/${name}`, path, at, delay: start - offset, length: end - start, language };
       });
@@ -71,7 +72,7 @@ export const sequenceTrack = defineTrack({
       ).map(lengthReader(clip, path, context));
       const at = context.time(clip.at, [...path, 'at']);
       const given = context.extent(clip, path, at);
-      const { duration, names } = (context as Compilation).shot(src);
+      const { duration, names } = shotOf(src, context);
       if (given === undefined && offset > duration + EPSILON) {
         const message = `The shot "${id ?? src}" has no length, because its "offset" of ${round(offset)} s is past its end at ${round(duration)} s. Write a smaller offset.`;
         context.warn('unreachable-clip', message, [...path, 'offset']);
@@ -94,3 +95,8 @@ export const sequenceTrack = defineTrack({
       };
     }),
 });
+
+/** The compiler's context can compile a shot. `TrackContext` leaves that out, because a game's own tracks cannot hold shots. */
+function shotOf(src: string, context: TrackContext): Contents {
+  return (context as TrackContext & Pick<Compilation, 'shot'>).shot(src);
+}

@@ -53,13 +53,14 @@ export class PoseSchedule {
     /** Is told once of each binding that throws. */
     private readonly onError: (binding: Binding, cause: unknown) => void,
   ) {
-    for (const { binding, window } of entries) {
+    const edges = (this.#edges = edgesOf(entries));
+    const edgeAt = (time: number): number => (Number.isFinite(time) ? edges[lastAtOrBelow(edges, time)]! : time);
+    for (const { binding, window: exact } of entries) {
+      const window = { ...exact, from: edgeAt(exact.from), to: edgeAt(exact.to) };
       const last = this.#groups.at(-1);
       if (last && isSameWindow(last.window, window)) last.bindings.push(binding);
       else this.#groups.push({ window, bindings: [binding], steps: undefined });
     }
-    const edges = this.#groups.flatMap(({ window }) => [window.from, window.to]).filter(Number.isFinite);
-    this.#edges = Float64Array.from(new Set(edges)).sort();
     this.#intervals = Array.from({ length: this.#edges.length + 1 }, () => []);
     for (const group of this.#groups) {
       const { from, to } = group.window;
@@ -151,6 +152,14 @@ export class PoseSchedule {
     this.#dropped.add(binding);
     this.onError(binding, cause);
   };
+}
+
+/** Edges that differ only by a rounding error count as one, or that error would decide whose last pose stays. */
+function edgesOf(entries: readonly ScheduledBinding[]): Float64Array {
+  const times = Float64Array.from(
+    entries.flatMap(({ window }) => [window.from, window.to]).filter(Number.isFinite),
+  ).sort();
+  return times.filter((time, index) => index === 0 || time - times[index - 1]! > EPSILON / 10);
 }
 
 function isSameWindow(a: TrackWindow, b: TrackWindow): boolean {
