@@ -125,17 +125,20 @@ function lateFiles() {
     'mode',
     'median, ms',
     '99th percentile, ms',
-    'a block alone, ms',
+    '99th percentile of blocks alone, ms',
   );
   for (const mode of ['stretch', 'trigger', 'realtime']) {
-    const clips = range(201).map((index) => ({ src: `f${index}`, at: index * SHOT_SECONDS }));
+    const clips = range(201).map((index) => ({ src: `f${index}`, at: index * SHOT_SECONDS, loop: index === 0 }));
     const fields = { duration: 700, dilation: [{ at: 0, dilation: 2 }], tracks: [{ type: 'audio', mode, clips }] };
     const { send, next } = twopopPlayer(fields, new Map([['f0', voice]]), []);
-    const alone = median(range(100).map(() => millisecondsOf(next)));
+    const percentile99 = (times) => times.toSorted((a, b) => a - b)[197];
+    // The first blocks run while the engine is still compiling the renderer.
+    range(2000).forEach(next);
+    const alone = percentile99(range(200).map(() => millisecondsOf(next)));
     const times = clips
       .slice(1)
       .map(({ src }) => millisecondsOf(() => (send({ kind: 'source', src, source: voice }), next())));
-    row(mode, median(times), times.toSorted((a, b) => a - b)[197], alone);
+    row(mode, median(times), percentile99(times), alone);
   }
 }
 

@@ -87,6 +87,22 @@ export class StemLayout implements ClipList {
     this.#planPrefetch();
   }
 
+  /**
+   * Call this before the player starts. A wait at a jump or a cut has faded the sound out already, so after that wait
+   * the short fade of the jump or the cut would be heard as a tick. Returns whether any other clip is in the middle of
+   * its sound. If none is, the stem needs no fade-in, and a starting clip keeps its attack.
+   */
+  prepareStart(outputFrame: number, isAfterWait: boolean): boolean {
+    if (!(this.#source instanceof Submix)) return true;
+    const frame = mappedFrame(this.positions, outputFrame);
+    const sounding = isAfterWait ? this.clips.filter(({ start, end }) => start < frame - 1 && end > frame + 1) : [];
+    const fadeEnd = frame + declickFrames(this.sampleRate) + 2;
+    // In a loop, those clips are played again.
+    const tails = sounding.filter(({ plan, end }) => plan.trim && end <= fadeEnd && !this.#loopsOver(frame - 2));
+    this.#source.leaveOut(tails);
+    return !isAfterWait || sounding.length > tails.length;
+  }
+
   /** Changes to the time map of a longer path. */
   setMap(map: TimeMap): void {
     if (this.#mode !== 'realtime') this.positions.map = this.#prefetchPositions.map = map;
@@ -104,6 +120,12 @@ export class StemLayout implements ClipList {
     if (!(this.#source instanceof RealTimePlayer)) return;
     this.positions.follow(this.transport.segment);
     this.#source.catchUp();
+  }
+
+  /** Whether the segment's loop goes back to a frame of the stem, or further. */
+  #loopsOver(frame: number): boolean {
+    const { loop } = this.positions;
+    return loop.isLooping && loop.wrap(loop.end) <= frame;
   }
 
   #planPrefetch(): void {

@@ -1,5 +1,5 @@
 import { type TransportSegment, createChannels } from '../../core/index.js';
-import { BLOCK_FRAMES, mappedFrame } from '../dsp/player.js';
+import { BLOCK_FRAMES } from '../dsp/player.js';
 import type { Clip } from './clip.js';
 import { declickFrames } from './declick.js';
 import type { StemLayout } from './stem-layout.js';
@@ -99,10 +99,10 @@ export class Stem {
   /** Starts playing at an output frame. */
   start(segment: TransportSegment, frame: number, fadesIn: boolean): void {
     this.layout.positions.follow(segment);
+    const isMidClip = this.layout.prepareStart(frame, this.#isWaiting);
     this.layout.player.start(frame, this.#pausedAt);
     this.#fadeInFrames = Math.max(this.#fadeFrames, this.#crossfadeLeft);
-    this.#fadedIn =
-      (fadesIn || this.fadesInAtStart) && (!this.#isWaiting || this.#isMidClip(frame)) ? 0 : this.#fadeInFrames;
+    this.#fadedIn = (fadesIn || this.fadesInAtStart) && isMidClip ? 0 : this.#fadeInFrames;
     this.#isWaiting = this.fadesInAtStart = false;
     this.isSounding = true;
   }
@@ -178,11 +178,5 @@ export class Stem {
         out[channel]![i]! *= Math.max(0, Math.min(1, (this.#untilWait - i - 1) / this.#fadeFrames));
     }
     this.#untilWait -= count;
-  }
-
-  /** Whether a clip is in the middle of its sound. If not, there is no fade-in, so a starting clip keeps its attack. */
-  #isMidClip(outputFrame: number): boolean {
-    const frame = mappedFrame(this.layout.positions, outputFrame);
-    return this.layout.clips.some(({ start, end }) => start < frame - 1 && end > frame + 1);
   }
 }

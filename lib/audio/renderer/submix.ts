@@ -16,6 +16,7 @@ export class Submix implements AnalysedSignal {
   readonly channelCount: number;
 
   #schedule: ClipSchedule;
+  #leftOut: readonly Clip[] = [];
   /** Indexed by slot and then by channel. `#cached` holds the number of the tile in each slot. */
   readonly #cache: Float32Array[][];
   readonly #cached: Float64Array;
@@ -31,6 +32,12 @@ export class Submix implements AnalysedSignal {
   setClips(clips: readonly Clip[]): void {
     this.#schedule = new ClipSchedule(clips);
     this.#cached.fill(Infinity);
+  }
+
+  /** Leaves some clips out of the mix, until the next call. */
+  leaveOut(clips: readonly Clip[]): void {
+    if (clips.length + this.#leftOut.length > 0) this.#cached.fill(Infinity);
+    this.#leftOut = clips;
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
@@ -89,17 +96,21 @@ export class Submix implements AnalysedSignal {
     return steadiest ?? QUIET_STEADINESS;
   }
 
+  #isHeard(index: number): boolean {
+    return this.#leftOut.length === 0 || !this.#leftOut.includes(this.#schedule.clips[index]!);
+  }
+
   #mix(tile: number, slot: number): void {
     const schedule = this.#schedule;
     const start = tile * TILE_FRAMES;
     const end = start + TILE_FRAMES;
     const cache = this.#cache[slot]!;
     let index = schedule.next(0, start, end);
-    if (index >= 0 && schedule.clips[index]!.fill(start, TILE_FRAMES, cache))
+    if (index >= 0 && this.#isHeard(index) && schedule.clips[index]!.fill(start, TILE_FRAMES, cache))
       index = schedule.next(index + 1, start, end);
     else for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
     for (; index >= 0; index = schedule.next(index + 1, start, end))
-      schedule.clips[index]!.addTo(start, TILE_FRAMES, cache, cache.length, 0);
+      if (this.#isHeard(index)) schedule.clips[index]!.addTo(start, TILE_FRAMES, cache, cache.length, 0);
     this.#cached[slot] = tile;
   }
 }

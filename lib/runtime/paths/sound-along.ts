@@ -1,6 +1,6 @@
 /**
  * Lays out what is heard along a path. A clip or a line plays in a stretch if it starts there, or if it started earlier
- * on the path and the jump lands inside it.
+ * on the path and the jump lands inside it. After a jump back to its start or before, it counts as not started.
  */
 import {
   type AudioClip,
@@ -38,6 +38,10 @@ function runsOver(picture: StoryRange | undefined, { to }: Stretch): boolean {
   return picture !== undefined && picture.to <= to + EPSILON;
 }
 
+function jumpsBack(stretches: readonly Stretch[], order: number): boolean {
+  return order > 0 && stretches[order]!.from < stretches[order - 1]!.to;
+}
+
 /**
  * The clips of one stem. In a longer path, each clip keeps its index and its start, and only ends change.
  *
@@ -64,6 +68,7 @@ export function stemAlong({ mode, carryOn, clips }: AudioTrack, { story, stretch
 
   stretches.forEach((stretch, order) => {
     const { from, shift } = stretch;
+    if (jumpsBack(stretches, order)) for (const entry of all) entry.hasStarted &&= entry.anchor < from - EPSILON;
     const landsInside = ({ hasStarted, anchor, end }: StoryClip): boolean =>
       !playsOn && hasStarted && anchor < from - EPSILON && end > from + EPSILON;
     for (const [entry, index] of open) {
@@ -108,8 +113,11 @@ export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
     ({ line, picture }) => anchorOf(line.at, picture),
     ({ line, picture }) => Math.max(line.end, anchorOf(line.at, picture)),
   );
-  const lines = stretches.flatMap((stretch, order) =>
-    near(stretch).flatMap(([original]): LineAlong[] => {
+  const lines = stretches.flatMap((stretch, order) => {
+    if (jumpsBack(stretches, order))
+      for (const each of started)
+        if (anchorOf(each.line.at, each.picture) >= stretch.from - EPSILON) started.delete(each);
+    return near(stretch).flatMap(([original]): LineAlong[] => {
       const { line, heardUntil, picture } = original;
       const { from, shift } = stretch;
       const anchor = anchorOf(line.at, picture);
@@ -131,7 +139,7 @@ export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
           placed: { ...placed, heardUntil: place(heardUntil), whole: { from: line.at + shift, to: line.end + shift } },
         },
       ];
-    }),
-  );
+    });
+  });
   return lines.sort((a, b) => a.placed.line.at - b.placed.line.at);
 }

@@ -1,3 +1,4 @@
+import { followChoices } from 'twopop';
 import { loadTimeline, renderAudio } from 'twopop/audio';
 import { describe, expect, test, vi } from 'vitest';
 import { Renderer } from '../../../lib/audio/renderer/renderer.ts';
@@ -138,6 +139,34 @@ test('realtime music that an answer leaves behind plays until then, and fades ou
   expect(new Set(play.output().slice(0, answered))).toEqual(new Set([1]));
   expect(largest(play.output().slice(answered + FADE))).toBe(0);
   expect(largestStep(play.output())).toBeLessThan(0.03);
+});
+
+test('a line that a jump has cut off is not heard or shown in the next branch, on a later visit', async () => {
+  const lines = [{ at: 1, duration: 1, text: 'Yes.', audio: 'one' }];
+  const tracks = [waits(question(1, { yes: 1, no: 1.5 })), jumps([1.5, 'at1']), { type: 'dialogue', lines }];
+  const play = await listen({ duration: 3, tracks });
+  play.run(1.2);
+  play.choose('yes');
+  play.run(1);
+  const answered = play.choose('no');
+  play.run(0.4);
+  expect([largest(play.output()), largest(play.output().slice(answered))]).toEqual([1, 0]);
+  expect(followChoices(play.timeline, ['yes', 'no']).lines).toHaveLength(1);
+});
+
+test('after a wait that a jump has landed on, nothing of the sound before the jump is heard', async () => {
+  const stem = audio('stretch', { src: 'one', at: 0 }, { src: 'short', at: 2 });
+  const play = await listen({ duration: 3, tracks: [stem, jumps([0.5, 'go']), waits({ name: 'go', at: 2 })] });
+  play.run(1);
+  play.director.release();
+  const released = play.frame();
+  play.run(0.5);
+  expect(
+    play
+      .output()
+      .slice(released - 10)
+      .filter(Boolean),
+  ).toEqual(Array(800).fill(1));
 });
 
 test('an answer that leads far into a stream is heard at once, and stops no other stem', async () => {
