@@ -1,5 +1,5 @@
 import { EPSILON, type Loop, type TimeMap } from '../../core/index.js';
-import type { Stretch } from '../paths/path.js';
+import type { Stretch } from '../paths/legs.js';
 import type { Playhead } from './playhead.js';
 
 /**

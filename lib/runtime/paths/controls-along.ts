@@ -1,6 +1,6 @@
 import { EPSILON, type RtpcControl, startsIn, type StoryRange } from '../../core/index.js';
 import { itemsNear } from './items-near.js';
-import type { Path } from './path.js';
+import type { Route } from './legs.js';
 
 /** A shot gives a target a control at the story time `at`. That happens if the path plays the time `seenAt`. */
 interface Change {
@@ -13,7 +13,7 @@ interface Change {
  * The controls of one RTPC along a path. A shot's control applies from when that shot is played, until a shot is played
  * that gives the same target another. A shot that is jumped over changes nothing.
  */
-export function controlsAlong(controls: readonly RtpcControl[], { story, stretches }: Path): RtpcControl[] {
+export function controlsAlong(controls: readonly RtpcControl[], { story, stretches }: Route): RtpcControl[] {
   const changesByTarget = new Map<string, Change[]>();
   const ranges = new Map<RtpcControl, StoryRange[]>();
   for (const control of controls) {

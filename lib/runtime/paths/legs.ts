@@ -31,6 +31,20 @@ export interface Leg extends Section, Excerpt {
   readonly answered: number;
 }
 
+/** Legs that follow one another with no jump between them. */
+export interface Stretch extends Excerpt {
+  /** Whether the story stands still at a question at the end of the stretch. */
+  readonly endsInWait: boolean;
+}
+
+/** The part of a `Path` from which its timeline is laid out. */
+export interface Route {
+  readonly story: Timeline;
+  readonly answers: readonly Answer[];
+  readonly legs: readonly Leg[];
+  readonly stretches: readonly Stretch[];
+}
+
 export interface Walk {
   readonly legs: readonly Leg[];
   /** In the path's time: the range that repeats for ever, if the jumps have led into a loop with no question in it. */

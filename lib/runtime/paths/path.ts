@@ -1,12 +1,15 @@
 import { checkTimeline, EPSILON, type Excerpt, type Place, type Timeline, type Wait } from '../../core/index.js';
-import { type Answer, completeChoices, inAdvance, type Leg, walk, type Walk } from './legs.js';
+import {
+  type Answer,
+  completeChoices,
+  inAdvance,
+  type Leg,
+  type Route,
+  type Stretch,
+  walk,
+  type Walk,
+} from './legs.js';
 import { type Origin, timelineAlong } from './timeline-along.js';
-
-/** Legs that follow one another with no jump between them. */
-export interface Stretch extends Excerpt {
-  /** Whether the story stands still at a question at the end of the stretch. */
-  readonly endsInWait: boolean;
-}
 
 /**
  * One way through a timeline's branches: what plays, given some choices, up to the next question that has no answer.
@@ -15,7 +18,7 @@ export interface Stretch extends Excerpt {
  * timeline, so they take a jump as they take any other moment. Its time is called the *path's time*. An answer makes a
  * longer path, whose past is the same. A timeline with no branches is its own only path.
  */
-export class Path {
+export class Path implements Route {
   readonly timeline: Timeline;
   readonly legs: readonly Leg[];
   readonly stretches: readonly Stretch[];

@@ -17,11 +17,10 @@ import {
 import { controlsAlong } from './controls-along.js';
 import type { KeyRules } from './key-rules.js';
 import { KeysAlong } from './keys-along.js';
-import type { Leg } from './legs.js';
-import type { Path } from './path.js';
+import type { Leg, Route } from './legs.js';
 import type { LineAlong } from './sound-along.js';
 
-export function rtpcsAlong(path: Path, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
+export function rtpcsAlong(path: Route, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
   function keysOf({ keys, duck, layers }: CompiledRtpc): CurvePoint[] {
     if (duck) {
       const over = new Set(duck.lines);

@@ -18,10 +18,10 @@ import {
 import { itemsNear } from './items-near.js';
 import type { KeyRules } from './key-rules.js';
 import { KeysAlong } from './keys-along.js';
-import type { Path } from './path.js';
+import type { Route } from './legs.js';
 
 /** The first part of a path also covers the time before the start, and the last the time after the end. */
-function widened<Part extends Excerpt>(parts: readonly Part[], { legs }: Path): Part[] {
+function widened<Part extends Excerpt>(parts: readonly Part[], { legs }: Route): Part[] {
   const last = legs.at(-1)!.fork ? undefined : parts.length - 1;
   return parts.map((part, index) => ({
     ...part,
@@ -31,7 +31,7 @@ function widened<Part extends Excerpt>(parts: readonly Part[], { legs }: Path): 
 }
 
 /** Cuts each track into one part for each leg. */
-export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
+export function posedAlong(path: Route, rules: KeyRules): PosedTrack[] {
   const { story, answers } = path;
   const legs = widened(path.legs, path);
   const keys = story.posed.map(({ type, compiled, window }) =>
@@ -104,7 +104,7 @@ function propertiesOf({ type, compiled, casts }: PosedTrack): string | undefined
 }
 
 /** After a jump, the camera is that of the last cut that was played, leaving out cuts later in the story. */
-export function cutsAlong(path: Path): Cut[] {
+export function cutsAlong(path: Route): Cut[] {
   const played: Cut[] = [];
   return widened(path.stretches, path).flatMap((stretch) => {
     const { from, shift } = stretch;
@@ -126,7 +126,7 @@ type Copy = { -readonly [Key in keyof AnimationPlacement]: AnimationPlacement[Ke
  * Makes one track of each animation track for each stretch. A clip plays in a stretch if it starts there, or if it
  * started earlier on the path. At a jump, each other clip holds the pose that it has reached.
  */
-export function animationsAlong(path: Path): AnimationTrack[] {
+export function animationsAlong(path: Route): AnimationTrack[] {
   const stretches = widened(path.stretches, path);
   return path.story.animations.flatMap((track, part) => {
     const own = track.during ?? ALWAYS;

@@ -17,7 +17,7 @@ import {
   trimStart,
 } from '../../core/index.js';
 import { itemsNear } from './items-near.js';
-import type { Path, Stretch } from './path.js';
+import type { Route, Stretch } from './legs.js';
 
 /** A clip with its story times. It is played in the branch that has its `anchor`. */
 interface StoryClip {
@@ -48,7 +48,11 @@ function jumpsBack(stretches: readonly Stretch[], order: number): boolean {
  * On a stem that follows story time, a jump crossfades from the clips that it leaves to those that it lands in. A
  * `realtime` clip that covers both ends of a jump plays on, and so does any `trigger` clip.
  */
-export function stemAlong({ mode, carryOn, clips }: AudioTrack, { story, stretches }: Path, map: TimeMap): AudioClip[] {
+export function stemAlong(
+  { mode, carryOn, clips }: AudioTrack,
+  { story, stretches }: Route,
+  map: TimeMap,
+): AudioClip[] {
   const [inStory, inPath] = [new ClipClock(mode, story.map), new ClipClock(mode, map)];
   const all = clips
     .map((clip): StoryClip => {
@@ -104,7 +108,7 @@ export interface LineAlong {
   readonly original: SpokenLine;
 }
 
-export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
+export function linesAlong(path: Route, map: TimeMap): LineAlong[] {
   const { story, stretches } = path;
   const started = new Set<SpokenLine>();
   const clock = new ClipClock('stretch', map);

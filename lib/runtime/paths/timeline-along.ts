@@ -16,8 +16,7 @@ import {
 } from '../../core/index.js';
 import { itemsNear } from './items-near.js';
 import { KeyRules } from './key-rules.js';
-import type { Leg } from './legs.js';
-import type { Path } from './path.js';
+import type { Leg, Route } from './legs.js';
 import { rtpcsAlong } from './rtpcs-along.js';
 import { animationsAlong, cutsAlong, posedAlong } from './scene-along.js';
 import { linesAlong, stemAlong } from './sound-along.js';
@@ -29,7 +28,7 @@ export interface Origin {
 }
 
 /** `origins` is filled in for the cues, the waits and the lines. */
-export function timelineAlong(path: Path, origins: Map<object, Origin>): Timeline {
+export function timelineAlong(path: Route, origins: Map<object, Origin>): Timeline {
   const { story, legs, stretches } = path;
   const last = legs.at(-1)!;
   const segments = stretches.flatMap(({ from, to, shift }, index) => {
@@ -94,7 +93,7 @@ function isIn({ start, fork }: Leg, at: number, order: number): boolean {
   return comparePlaces(start, { at, order }) < 0 && (!fork || comparePlaces({ at, order }, fork) <= 0);
 }
 
-function cuesAlong({ story, legs }: Path, origins: Map<object, Origin>): Cue[] {
+function cuesAlong({ story, legs }: Route, origins: Map<object, Origin>): Cue[] {
   const cues: Cue[] = [];
   const near = itemsNear(story.cues, ({ at }) => at);
   legs.forEach((leg, index) => {
@@ -111,7 +110,7 @@ function cuesAlong({ story, legs }: Path, origins: Map<object, Origin>): Cue[] {
 }
 
 /** A question whose answer was given in advance is left out, so its range plays once and the story does not stop. */
-function waitsAlong({ story, legs, answers }: Path, origins: Map<object, Origin>): Wait[] {
+function waitsAlong({ story, legs, answers }: Route, origins: Map<object, Origin>): Wait[] {
   const near = itemsNear(story.waits, ({ end }) => end);
   return legs.flatMap((leg, index) =>
     near(leg).flatMap(([wait, row]) => {
