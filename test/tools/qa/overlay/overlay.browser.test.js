@@ -1,6 +1,6 @@
 import { showOverlay } from 'twopop/qa';
 import { expect, onTestFinished, test } from 'vitest';
-import { ramp, rig } from '../../../support/play.js';
+import { cueTrack, ramp, rig } from '../../../support/play.js';
 import { engineRig } from '../../../runtime/clocks/engine-rig.js';
 
 test('the overlay keeps a missing target after the play, drops missing sound, and starts afresh at the next play', () => {
@@ -41,4 +41,27 @@ test("the overlay's trace has the calls of methods that the game kept in variabl
     { pictureTime: 0, commands: [{ call: { name: 'play' } }] },
     { pictureTime: 5, commands: [{ call: { name: 'seek', seconds: 5 } }] },
   ]);
+});
+
+test("the overlay's export takes the choices that the tester has made", async () => {
+  const choices = [{ name: 'long' }, { name: 'short', goTo: 0.8 }];
+  const tracks = [{ type: 'wait', waits: [{ name: 'ask', at: 0.2, choices }] }, cueTrack(0.5, 0.9)];
+  const play = rig({ duration: 1, tracks });
+  const { director } = play;
+  const canvas = Object.assign(document.createElement('canvas'), { width: 32, height: 32 });
+  const overlay = showOverlay(director, { canvas, fps: 10 });
+  play.start().run(0.3);
+  director.choose('short');
+  play.finish();
+  let request = requestAnimationFrame(function tick() {
+    request = requestAnimationFrame(tick);
+    play.step();
+  });
+  onTestFinished(() => (cancelAnimationFrame(request), overlay.dispose()));
+
+  const root = overlay.element.shadowRoot;
+  [...root.querySelectorAll('button')].find(({ textContent }) => textContent === 'Export').click();
+  await expect.poll(() => root.querySelector('#files a[download$=".webm"]'), { timeout: 60_000 }).not.toBeNull();
+  expect([play.names, director.choices]).toEqual(['bb', ['short']]);
+  root.querySelector('#files button').click();
 });
