@@ -178,7 +178,7 @@ export class Playthrough {
     active.set('timeline', this.#heldWarnings ? undefined : this.playhead.timeline.warnings);
   }
 
-  /** Polls the sound, moves the playhead, and writes the sync, the drift and the delta into `frame`. */
+  /** Polls the sound, moves the playhead, and writes the driver, the sync, the drift and the delta into `frame`. */
   advance(frame: WritableFrame, nowMs: number, bypass: boolean): void {
     const { follower, playback, playhead, clock, streams } = this;
     const tick = this.#tick;
@@ -198,6 +198,8 @@ export class Playthrough {
       this.#heldWarnings = undefined;
     }
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
+    // The driver is read before a jump sends the sound to the picture, because that may end a fallback.
+    if (!bypass) frame.driver = follower.driver;
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
     const headStart = turn ? this.#headStartOf(turn) : 0;

@@ -140,6 +140,7 @@ export class PlayRunner {
     const { play } = this;
     const isQueued = play?.isQueued === true;
     const wasWaiting = play?.state === 'waiting';
+    frame.driver = director.bypass ? 'bypass' : (play?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
     this.#applier.startFrame();
@@ -147,7 +148,6 @@ export class PlayRunner {
     if (play && !play.isPaused && !isQueued) play.advance(frame, nowMs, director.bypass);
     if (!play || wasWaiting) frame.delta = clock.seconds * director.timeScale.value;
     if (play && playhead.wait) flow.countWaiting(play, wasWaiting ? frame.delta : 0);
-    frame.driver = director.bypass ? 'bypass' : (play?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     if (streams.observers.length > 0) streams.notify('onMove', undefined);
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused' && !isQueued;
     if (play ?? this.hasStartPosition) {

@@ -89,9 +89,8 @@ const ACTIONS = {
     const { witness, pick } = play;
     if (!play.saved || play.random() < 0.5) COMMANDS.save(play);
     witness.judgeSound();
-    witness.open(pick(['en', 'de']));
+    witness.open(pick(['en', 'de']), play.onDirector);
     witness.seen.add(witness.model.language);
-    play.onDirector?.(witness.director);
     restore(witness, witness.director, play.saved);
     witness.outcomes.push(witness.director.play());
   },
@@ -249,8 +248,7 @@ async function playScript(play) {
       act(COMMANDS, random() < 0.3 ? 'answer' : pick(Object.keys(COMMANDS)), ` in ${stream}$`);
     }
   };
-  witness.open('en');
-  play.onDirector?.(witness.director);
+  witness.open('en', play.onDirector);
   start(play);
   for (let steps = Math.floor(random() * 20); steps > 0 && witness.faults.length === 0; steps--) {
     await run(random() ** 2 * 0.7, () => witness.director.wait && random() < eagerness && act(COMMANDS, 'answer'));

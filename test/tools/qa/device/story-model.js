@@ -40,6 +40,14 @@ export class StoryModel {
     return this.timeOf({ block: this.block, u: this.state.u });
   }
 
+  /** The story seconds from the start to here, along the spans. */
+  get pathTime() {
+    const { spans, index, u } = this.state;
+    const lengthOf = ({ block, from, to }, row) =>
+      this.timeOf({ block, u: row < index ? to : u }) - this.timeOf({ block, u: from });
+    return spans.slice(0, index + 1).reduce((sum, span, row) => sum + lengthOf(span, row), 0);
+  }
+
   /** The wait that the story is at or in. */
   get wait() {
     const wait = this.#waitAhead;

@@ -24,6 +24,7 @@ export class StoryWitness {
   /** During an update, until the model has followed it: the state before that update. */
   #unchecked;
   #frame;
+  #pathTime;
   /** The cue whose handler is running. */
   cue;
   #isAnnounced = false;
@@ -35,7 +36,7 @@ export class StoryWitness {
   /** How many samples in a row have come from a block that is not on the path. */
   #straySamples = 0;
   #lastMs;
-  /** The length of the log at the last frame. */
+  /** The length of the log just before the last frame. */
   #logged;
   /** How many commands and updates are running. */
   #depth = 0;
@@ -56,12 +57,14 @@ export class StoryWitness {
   }
 
   /** Replaces the director, as loading a saved game in another page does. */
-  open(language) {
+  open(language, onDirector) {
     this.director?.dispose();
     this.model.language = language;
     this.bind = Object.fromEntries(this.story.blocks.map((_, block) => [`door${block}`, 0]));
     const timeline = (this.#timelines[language] ??= compileStory(this.story, language));
     const director = (this.director = new Director(timeline, { ...this.options, bind: this.bind, revert: true }));
+    onDirector?.(director);
+    director.observe({ onMove: () => (this.#pathTime = director.status.pathTime) });
     this.#frame = director.update(this.device.nowMs);
     director.cue$.subscribe((cue) => this.#handle('cue', () => this.#checkCue(cue), cue));
     director.choice$.subscribe((choice) => this.#handle('choice', () => this.#checkChoice(choice)));
@@ -98,7 +101,7 @@ export class StoryWitness {
   draw(nowMs) {
     const { director, model } = this;
     const [wasPlaying, state, timeLeft, wait] = [this.isPlaying, director.state, director.timeLeft, director.wait];
-    const moves = this.#moves;
+    const [moves, logged] = [this.#moves, this.log.length];
     const wasSteady =
       !this.isMoved && state === 'waiting' && this.#frame.state === 'waiting' && this.#logged === this.log.length;
     this.judgeSound();
@@ -123,7 +126,7 @@ export class StoryWitness {
     }
     const isCounted = isUntouched && this.#logged === this.log.length && !['paused', 'loading'].includes(frame.state);
     if (isCounted) model.crossfadeMs -= nowMs - this.#lastMs;
-    [this.#lastMs, this.#logged] = [nowMs, this.log.length];
+    [this.#lastMs, this.#logged] = [nowMs, logged];
     if (isUntouched && this.isPlaying) this.#checkPicture();
   }
 
@@ -173,7 +176,8 @@ export class StoryWitness {
       for (let wraps = 0; wraps <= MOST_EXTRA_WRAPS; wraps++) {
         if (wraps > 0) [model.state, model.expected] = structuredClone(saved);
         const leftOver = model.play(delta, wraps, director.choices);
-        if (Math.abs(model.storyTime - storyTime) + leftOver > TOLERANCE && saved) continue;
+        // A late wrap and the next asking of the same question differ only in the time along the path.
+        if (saved && Math.abs(model.pathTime - this.#pathTime) + leftOver > TOLERANCE) continue;
         if (leftOver > TOLERANCE) this.fault(`the delta is ${leftOver} s too long`);
         if (wraps > 0) this.seen.add('late wrap');
         break;

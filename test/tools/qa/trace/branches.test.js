@@ -84,6 +84,22 @@ describe.each(['the mixer', 'another engine'])('on %s, a replay is exact', (cloc
   });
 });
 
+test('a frame that takes a jump on frame time is a fallback, though the jump brings the sound back', async () => {
+  const play = await ready('another engine', hub());
+  const { director, engine } = play;
+  const recorder = recordTrace(director);
+  director.play({ choices: ['leave'] });
+  play.run(0.2);
+  engine.report = () => -1;
+  play.run(0.6);
+  engine.report = (ms) => ms;
+  for (let ms = 0; ms < 100 && director.status.play.follower.phase !== 'joining'; ms++) play.step(1);
+  engine.speed = 0;
+  expect(play.step(300)).toMatchObject({ driver: 'fallback', storyTime: expect.closeTo(5.1, 0) });
+  expect(director.status.play.follower.phase).toBe('following');
+  await expectExact(recorder.save(), director.timeline);
+});
+
 test('the time heard is a story time after a jump too', async () => {
   const play = await ready('the mixer', hub());
   const recorder = recordTrace(play.director);
