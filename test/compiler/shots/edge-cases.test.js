@@ -152,3 +152,12 @@ describe('nesting that multiplies', () => {
     expect(() => compile(uses(1, '0'), documents)).toThrow('counting each once for every shot around it');
   });
 });
+
+test('a ramp of slow motion in a shot multiplies a ramp in its parent', () => {
+  const dilation = [
+    { at: 0, dilation: 1, ease: 'linear' },
+    { at: 2, dilation: 4 },
+  ];
+  const timeline = compile({ ...doc(sequence({ src: 'a', at: 0 })), dilation }, { a: { ...doc(), dilation } });
+  expect(timeline.dilationAt(1)).toBeCloseTo(4, 9);
+});
