@@ -26,7 +26,8 @@ export function cutCurve(points: readonly CurvePoint[], from: number, to: number
     if (firstX > to) break;
     if (nextX <= from && firstX < from) continue;
     const [start, end] = [Math.max(firstX, from), Math.min(nextX, to)];
-    if (!first || !next || first.y === next.y || first.shape === 'step') add(start, (first ?? next)!.y, 'step');
+    if (!first || !next) add(start, (first ?? next)!.y, 'step');
+    else if (first.y === next.y || first.shape === 'step') add(start, first.y, first.shape);
     else if (start === firstX && (end === nextX || end === start)) add(start, first.y, first.shape);
     else {
       const curve = new Curve([first, next]);

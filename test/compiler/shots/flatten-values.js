@@ -55,7 +55,8 @@ export function curveOfClips(clips) {
     const wraps = Math.floor((time - Number(isBefore || hasStopped)) / CLIPS[clip]);
     return 1 + time - Math.max(0, wraps) * CLIPS[clip];
   };
-  return { before: (tick) => valueAt(tick, true), at: (tick) => valueAt(tick, false), ease: () => 'linear' };
+  const lastAt = (tick) => valueAt(tick, !clips.some(({ at }) => ticks(at) === tick));
+  return { lastAt, before: (tick) => valueAt(tick, true), at: (tick) => valueAt(tick, false), ease: () => 'linear' };
 }
 
 /** The part of a layer that a shot shows, in the parent's ticks. Undefined if it shows none. */
@@ -66,9 +67,10 @@ export function trimLayer(layer, { from, to, shift, showsEnd }) {
     before: (tick) => layer.before(tick - shift),
     at: (tick) => layer.at(tick - shift),
     ease: (tick) => layer.ease(tick - shift),
+    lastAt: (tick) => (layer.lastAt ?? layer.at)(tick - shift),
     from: Math.max(layer.from, from) + shift,
     to: Math.min(layer.to, to) + shift,
-    last: layer.to <= to ? layer.last : showsEnd ? layer.at(to) : layer.before(to),
+    last: layer.to <= to ? layer.last : showsEnd ? (layer.lastAt ?? layer.at)(to) : layer.before(to),
   };
 }
 

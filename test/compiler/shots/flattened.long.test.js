@@ -29,7 +29,7 @@ const listsOf = ({ duration, lines, waits, notes }) => ({
 
 /** The flat document has keys in place of clips. At a wait at 0, a first key shows, and a first clip does not yet. */
 function stateOf({ state, director }) {
-  const isBeforeClips = director.storyTime === 0 && director.wait !== undefined;
+  const isBeforeClips = director.storyTime === 0 && director.timeline.waits[0]?.at === 0;
   return Object.fromEntries(Object.entries(state()).filter(([name]) => !(isBeforeClips && name.endsWith('clips'))));
 }
 

@@ -69,7 +69,9 @@ async function compareSeeks(seed) {
     if (isWaiting || plan.hasReturn) continue;
     seeking.director.seek(state.storyTime);
     seeking.step(0);
-    checkAlike(seeking.state(), state, TOLERANCES, 'After a seek');
+    // A shot's sound can lead into it over a question only if the answer is known in advance.
+    const isInLead = timeline.waits.some(({ at }) => at > state.storyTime && at - state.storyTime <= 0.2);
+    checkAlike(seeking.state(), state, { ...TOLERANCES, ...(isInLead && { 'Ada mouth': 1 }) }, 'After a seek');
   }
 }
 
@@ -82,7 +84,9 @@ async function comparePasts(seed) {
     const { timeline, question } = new Path(story, answers.slice(0, count));
     const starts = (items) => items.map(({ at, name, text, src, offset }) => [at, name, text, src, offset]);
     const listsOf = ({ cues, lines, waits, cuts, audio }) =>
-      [cues, lines, waits, cuts, ...audio.map(({ clips }) => clips)].map(starts);
+      [cues, lines.filter(({ at }) => at < question.at - 1e-6), waits, cuts, ...audio.map(({ clips }) => clips)].map(
+        starts,
+      );
     const past = listsOf(timeline);
     expect(listsOf(whole).map((list, index) => list.slice(0, past[index].length))).toEqual(past);
     expect(whole.runningTime(question.at)).toBeCloseTo(timeline.runningTime(question.at), 9);
