@@ -32,7 +32,8 @@ export class Timetable<Item> {
 
     if (!this.#isSorted) waiting.sort((a, b) => b.from - a.from);
     this.#isSorted = true;
-    this.#reached = storyTime + INSTANT;
+    // A wait at 0 is posed just before 0, and a director shows the first shot there.
+    this.#reached = Math.max(0, storyTime) + INSTANT;
     while (waiting.length > 0 && waiting[waiting.length - 1]!.from <= this.#reached) current.push(waiting.pop()!);
   }
 }

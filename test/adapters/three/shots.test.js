@@ -277,3 +277,17 @@ test.each(['walk', 'keyed'])('a choice does not undo what the game has moved sin
   director.stop();
   expect(arm.position.x).toBe(-1);
 });
+
+test('a wait at 0 shows the first shot at the origin, through its own lens', () => {
+  const root = new THREE.Scene();
+  const camera = named(new THREE.PerspectiveCamera(50), 'Cam', root);
+  const [ada, origin] = ['Ada', ''].map((name) => named(new THREE.Object3D(), name, root));
+  origin.position.x = 10;
+  const documents = { first: shot(2, keys('Cam.fov', 90, 90), keys('Ada.position.x', 1, 1)) };
+  const tracks = [sequence({ src: 'first', at: 0 }), { type: 'wait', waits: [{ name: 'go', at: 0 }] }];
+  const play = listening(root, timelineOf({ tracks }, { documents }), { origin, cast: { Speaker: ada } });
+  play.start();
+  play.step();
+  expect(play.director.state).toBe('waiting');
+  expect([ada.position.x, camera.projectionMatrix.elements[5]]).toEqual(near(11, 1));
+});
