@@ -46,14 +46,17 @@ export class KeyBinding implements Binding, KeyedProperty {
     const held = keys.map((key) => holder[key] as number);
     // A colour that is packed into one number or text, a boolean and a text cannot be blended.
     if (track.width !== keys.length || held.some((value) => typeof value !== 'number')) return () => undefined;
+    const isRotation = track.valueType === 'quaternion';
+    const parts = new Float64Array(keys.length);
     return (weight) => {
-      const now = keys.map((key) => holder[key] as number);
-      const isRotation = track.valueType === 'quaternion';
+      let dot = 0;
+      let squares = 0;
+      for (let i = 0; i < keys.length; i++) dot += held[i]! * (parts[i] = holder[keys[i]!] as number);
       // A negated quaternion is the same rotation, so the nearer of the two is blended in.
-      const sign = isRotation && held.reduce((sum, value, part) => sum + value * now[part]!, 0) < 0 ? -1 : 1;
-      const blended = now.map((value, part) => value + (sign * held[part]! - value) * weight);
-      const length = isRotation ? Math.hypot(...blended) : 1;
-      keys.forEach((key, part) => (holder[key] = blended[part]! / length));
+      const sign = isRotation && dot < 0 ? -1 : 1;
+      for (let i = 0; i < keys.length; i++) squares += (parts[i]! += (sign * held[i]! - parts[i]!) * weight) ** 2;
+      const length = isRotation ? Math.sqrt(squares) : 1;
+      for (let i = 0; i < keys.length; i++) holder[keys[i]!] = parts[i]! / length;
     };
   }
 
