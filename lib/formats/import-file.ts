@@ -21,9 +21,9 @@ export interface Imported {
 }
 
 /**
- * Makes a document of an audio file, with the markers of WAV; or of markers from Audacity, Reaper, Resolve,
- * Premiere or Pro Tools, SRT or
- * WebVTT subtitles, Rhubarb Lip Sync's mouth shapes, a Theatre.js project, or an edit in OpenTimelineIO. The format is found from the content.
+ * Makes a document of an audio file, with the markers of WAV; or of markers from Audacity, Reaper, Resolve, Premiere or
+ * Pro Tools, SRT or WebVTT subtitles, Rhubarb Lip Sync's mouth shapes, a Theatre.js project, or an edit in
+ * OpenTimelineIO. The format is found from the content.
  *
  * @throws {@link FormatError} with the file, the line and the fix.
  */

@@ -28,7 +28,7 @@ export { printDocument } from './json/print-document.js';
 export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/apply-import-options.js';
 export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf, tagListsOf } from './merge/languages.js';
 export { clipsIn, sourcesIn } from './merge/line-clips.js';
-export { findEqualTrack, withLineIds } from './merge/generate-line-ids.js';
+export { findEqualTrack, withLineAndShotIds } from './merge/generate-line-ids.js';
 export {
   fileNameOf,
   fixedEndOf,

@@ -1,4 +1,5 @@
-/** Reads and changes the times in imported tracks. An importer writes every time as plain seconds, except that a shot
+/**
+ * Reads and changes the times in imported tracks. An importer writes every time as plain seconds, except that a shot
  * may start at the end of the shot before it.
  */
 import { type CinematicDocument, type Fields, isRelative, listAt } from '../compiler/index.js';

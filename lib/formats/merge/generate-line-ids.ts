@@ -2,7 +2,7 @@
 import { type Fields, recordsAt } from '../../compiler/index.js';
 import { fingerprint } from '../json/pair-items.js';
 import { namesInTracks } from './line-and-marker-names.js';
-import { withoutShotIds, withShotIds } from './shot-ids.js';
+import { withoutIdsAndCasts, withShotIds } from './shot-ids.js';
 
 const MOST_WORDS = 3;
 const MOST_CHARACTERS = 24;
@@ -12,7 +12,10 @@ const MOST_CHARACTERS = 24;
  * missing id is made from the line's first words, so it stays the same when other lines are added to the file. A shot
  * whose id is taken gets a new one too.
  */
-export function withLineIds<Track extends Fields>(tracks: readonly Track[], taken: Iterable<string> = []): Track[] {
+export function withLineAndShotIds<Track extends Fields>(
+  tracks: readonly Track[],
+  taken: Iterable<string> = [],
+): Track[] {
   const outside = [...taken];
   const used = new Set([...outside, ...namesInTracks(tracks)]);
   const given = new Set<string>();
@@ -37,11 +40,11 @@ export function withLineIds<Track extends Fields>(tracks: readonly Track[], take
   });
 }
 
-/** Finds the track of a document that equals an imported one, apart from the ids that its lines or shots were given. */
+/** Finds the track of a document that equals an imported one, apart from the ids of its lines and shots, and its casts. */
 export function findEqualTrack<Track extends Fields>(imported: Fields, tracks: readonly Track[]): Track | undefined {
   const lines = recordsAt(imported, ['lines']);
   const withImportedIds = (track: Fields): Fields => ({
-    ...(track.type === 'sequence' ? withoutShotIds(track) : track),
+    ...(track.type === 'sequence' ? withoutIdsAndCasts(track) : track),
     lines: recordsAt(track, ['lines']).map((line, index) => ({ ...line, id: lines[index]?.id })),
   });
   const wanted = fingerprint(withImportedIds(imported));

@@ -5,6 +5,7 @@ import { fingerprint, inOrder, pairItems } from '../json/pair-items.js';
 import { quoteList } from '../quote-for-messages.js';
 import type { MergeContext } from './merge-context.js';
 import { namesInTracks } from './line-and-marker-names.js';
+import { withOldCasts } from './replace-sequence.js';
 
 /** Adds the tracks that the document lacks. A different track of the same type and name needs the option `replace`. */
 export function mergeTracks(document: Fields, imported: readonly Fields[], { options, remarks }: MergeContext): Fields {
@@ -26,10 +27,16 @@ export function mergeTracks(document: Fields, imported: readonly Fields[], { opt
     );
   }
   if (present.length > 0) remarks.add(`Already in the document, and left unchanged: ${listTracks(present)}.`);
-  if (clashing.length > 0) remarks.add(`Replaced, with any edits and comments inside: ${listTracks(clashing)}.`);
+  if (clashing.length > 0) {
+    const kept = clashing.some(({ type }) => type === 'sequence') ? ' Each shot keeps its "cast".' : '';
+    remarks.add(`Replaced, with any edits and comments inside: ${listTracks(clashing)}.${kept}`);
+  }
 
   const replacements = new Map<unknown, Fields>(
-    clashing.map((track) => [pairs.get(track), rewrite(pairs.get(track)!, track)]),
+    clashing.map((track) => {
+      const old = pairs.get(track)!;
+      return [old, rewrite(old, track.type === 'sequence' ? withOldCasts(track, old, remarks) : track)];
+    }),
   );
   const taken = new Set(namesInTracks(existing.filter((track) => !replacements.has(track))));
   const shared = [...new Set(namesInTracks(fresh))].filter((name) => taken.has(name));

@@ -31,11 +31,11 @@ export function withShotIds<Track extends Fields>(
   };
 }
 
-/** Gives the same data for two sequences that differ only in the ids of their shots. */
-export function withoutShotIds(track: Fields): Fields {
+/** Gives the same data for two sequences that differ only in the ids and the casts of their shots. */
+export function withoutIdsAndCasts(track: Fields): Fields {
   const clips = recordsAt(track, ['clips']).map((clip, index, all) => {
     const followsLast = clip.at === `${String(all[index - 1]?.id)}.end`;
-    return { ...clip, id: undefined, at: followsLast ? undefined : clip.at };
+    return { ...clip, id: undefined, cast: undefined, at: followsLast ? undefined : clip.at };
   });
   return { ...track, clips };
 }

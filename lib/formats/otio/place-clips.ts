@@ -47,7 +47,8 @@ interface Place {
   readonly transitionOut?: Transition;
 }
 
-/** `start` is the time at which the root item starts. If it is negative, what comes before 0 is trimmed.
+/**
+ * `start` is the time at which the root item starts. If it is negative, what comes before 0 is trimmed.
  * `globalStart` is the timecode of that start, in seconds.
  */
 export function placeClips(

@@ -24,6 +24,9 @@ export function toSequenceClips(
   remarks.add(
     `Each clip stands for the document that has the name of its media. The sequence expects ${listFiles(sources, 'shotFolder', remarks)}`,
   );
+  remarks.add(
+    'Each shot has the "duration" of its clip, so a longer take inside a shot is cut off and moves no later shot. Remove the "duration" of a shot that is to last as long as its document.',
+  );
   return shots.map(({ path, at, end, offset, sound = { at, end, fade: 0 } }) => {
     const extent = toExtent(at, end, undefined, remarks);
     const [soundLead, soundTail] = [Math.min(offset, at - sound.at), sound.end - end];

@@ -1,4 +1,11 @@
-import { type CinematicDocument, filesToMeasure, parseLenientJson, shotClipsOf } from '../../../compiler/index.js';
+import {
+  type CinematicDocument,
+  type Fields,
+  filesToMeasure,
+  parseLenientJson,
+  recordsAt,
+  shotClipsOf,
+} from '../../../compiler/index.js';
 import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
@@ -11,7 +18,7 @@ import {
   namesInTracks,
   type Remarks,
   DocumentSource,
-  withLineIds,
+  withLineAndShotIds,
   withMarkersOnFrames,
   withoutFileLength,
 } from '../../../formats/index.js';
@@ -65,12 +72,13 @@ export async function mergeInto(
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
     const onFrames = withMarkersOnFrames(imported, timeline.fps);
     const moved = adaptImport(onFrames, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
+    // The import is compared with the document as it is written. `before.document` has a placeholder for a missing shot.
+    const source = DocumentSource.of(parseLenientJson(oldText, path), oldText);
     // A translation adds no lines, so it gets no ids. A generated id could match a subtitle to the wrong line.
-    const adapted = language !== undefined && timeline.lines.length > 0 ? moved : withFreeIds(moved, before.document!);
+    const adapted = language !== undefined && timeline.lines.length > 0 ? moved : withFreeIds(moved, source.document);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<DialogueTrack> | undefined)?.spokenLines?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
-    const source = DocumentSource.of(parseLenientJson(oldText, path), oldText);
     const { text } = source.with(
       mergeImport(source.document, adapted, time ? options : { ...options, storyTime }, remarks),
     );
@@ -102,13 +110,14 @@ export async function mergeInto(
 }
 
 /** Gives imported lines and shots ids that the document does not use. A track that the document has already keeps its ids. */
-function withFreeIds(imported: CinematicDocument, { tracks: existing = [] }: CinematicDocument): CinematicDocument {
+function withFreeIds(imported: CinematicDocument, document: Fields): CinematicDocument {
+  const existing = recordsAt(document, ['tracks']) as NonNullable<CinematicDocument['tracks']>;
   const tracks = imported.tracks?.flatMap((track) => {
     if (track.type !== 'dialogue' && track.type !== 'sequence') return track;
     // The ids in a track of the same name are free, because the import would replace that track.
     const others = existing.filter((each) => each.type !== track.type || !track.name || each.name !== track.name);
     const beside = imported.tracks!.filter((each) => each !== track);
-    return findEqualTrack(track, existing) ?? withLineIds([track], namesInTracks([...others, ...beside]));
+    return findEqualTrack(track, existing) ?? withLineAndShotIds([track], namesInTracks([...others, ...beside]));
   });
   return { ...imported, tracks };
 }

@@ -10,7 +10,7 @@ import {
   printDocument,
   type ImportedDocument,
   Remarks,
-  withLineIds,
+  withLineAndShotIds,
   withoutFileLength,
 } from '../../../formats/index.js';
 import { Failure, Misuse, unreadable } from '../failure.js';
@@ -49,7 +49,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     const outputs = new OutputFiles([file], [path, ...inputs]);
     if (hasRelativeSources && !isSameFile(dirname(file), dirname(into!)))
       throw new Failure(
-        `${into!} names its audio from its own folder, so ${file} would not find it. Write it beside that.`,
+        `${into!} names each shot and audio file from its own folder, so ${file} would not find it. Write it beside that.`,
       );
     if (text === undefined) return { ...report, closingLine: `${file} is as it was.` };
     if (output !== undefined && !flags.replace) await checkNothingLost(output, text);
@@ -63,7 +63,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
 /** Makes an import a document of its own. */
 function standAlone(imported: CinematicDocument, flags: ImportFlags, remarks: Remarks): ImportResult {
   const adapted = adaptImport(imported, flags, remarks);
-  const document = { ...adapted, tracks: withLineIds(adapted.tracks ?? []).map(withoutFileLength) };
+  const document = { ...adapted, tracks: withLineAndShotIds(adapted.tracks ?? []).map(withoutFileLength) };
   return { document, text: printDocument(document), inputs: [] };
 }
 

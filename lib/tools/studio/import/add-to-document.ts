@@ -1,7 +1,7 @@
 /** Edits that add what was read from a dropped file. */
 import { type Fields, recordsAt } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
-import { findEqualTrack, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
+import { findEqualTrack, namesInTracks, type Take, trackNameOf, withLineAndShotIds } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { giveTake, giveTakeByName, type Imported } from './assign-take.js';
 import { addItems, addTracks, namesIn, EditError, unusedName } from '../edits/basic-edits.js';
@@ -56,7 +56,7 @@ export function addImportedTracks(state: DocumentState, tracks: readonly Fields[
   const missing = tracks.filter((track) => !findEqualTrack(track, written));
   if (missing.length === 0) return { document: state.document, remarks: [] };
   const known = new Set([...namesIn(state), ...namesInTracks(state.document.tracks)]);
-  const named = withLineIds(missing, known);
+  const named = withLineAndShotIds(missing, known);
   const taken = new Set([...known, ...namesInTracks(named)]);
   const { tracks: renamed } = reviseTimeNames({ tracks: named }, (name) =>
     known.has(name) ? unusedName(name, taken) : name,

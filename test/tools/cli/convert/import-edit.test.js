@@ -48,6 +48,31 @@ test.each([
   },
 );
 
+test('a new cut keeps the casts that the user has added, and names what it undoes', async () => {
+  const cutOf = (...clips) => timeline([video(clips)]);
+  const [first, second, b] = [clip('a.mov', 0, 24), clip('a.mov', 48, 24), clip('b.mov', 0, 24)];
+  workIn({ 'cut.otio': cutOf(first, b, second, clip('c.mov', 0, 24)) });
+  expect((await twopop('import cut.otio -o main.json')).err).toMatch(/longer take .* Remove the "duration"/);
+  const document = JSON.parse(text('main.json'));
+  const { clips } = document.tracks[0];
+  ['Ada', 'Bo', 'Cy', 'Di'].forEach((name, index) => (clips[index].cast = { Speaker: name }));
+  writeFileSync('main.json', JSON.stringify(document));
+  expect((await twopop('import cut.otio --into main.json')).err).toContain('main.json is as it was');
+  expect(tracksOf('main.json')).toEqual(document.tracks);
+
+  delete clips[1].duration;
+  writeFileSync('main.json', JSON.stringify(document));
+  writeFileSync('cut.otio', cutOf(b, second, clip('b.mov', 48, 24)));
+  const { err } = await twopop('import cut.otio --into main.json --replace');
+  expect(tracksOf('main.json')[0].clips.map(({ id, cast }) => [id, cast.Speaker])).toEqual([
+    ['b', 'Bo'],
+    ['a', 'Cy'],
+    ['b_2', 'Bo'],
+  ]);
+  for (const words of ['no longer has "c.json"', '"a.json" had different casts', 'gives "b.json" a "duration" again'])
+    expect(err).toContain(words);
+});
+
 test('an edit is not merged into one of its own shots', async () => {
   workIn({ 'cut.otio': editOf(48), 'a.json': MARKED });
   const { status, out, err } = await twopop('import cut.otio --into a.json');
