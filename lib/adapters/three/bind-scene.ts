@@ -1,6 +1,6 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import { listClips } from '../../core/index.js';
-import type { AnimationSource, Binding, BindingTools, Stage } from '../../index.js';
+import type { AnimationSource, Binding, BindingTools, LookupTools, Stage, Timeline } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
 import { findAnimated } from './animation/bind-animations.js';
 import { bindSpatialSound } from './bind-spatial-sound.js';
@@ -12,6 +12,7 @@ import { IndexedScene } from './indexed-scene.js';
 import { isPerspective } from './lens.js';
 import { isObject3D, isWithin } from './name-index.js';
 import { Actors } from './origin/find-actors.js';
+import { findKeyValue } from './origin/find-key-value.js';
 import { OriginBinding } from './origin/origin-binding.js';
 import { OriginFrame } from './origin/origin-frame.js';
 import { RestPose } from './animation/rest-pose.js';
@@ -109,11 +110,12 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   const settings = { root, rest, animations, targets, cast, gameCamera };
+  // All branches of the story count, so that a choice does not change which objects go to the origin.
+  const findActors = (story: Timeline, tools: LookupTools): Actors =>
+    new Actors(story, new IndexedScene(settings, { ...tools, warn: () => undefined }), origin!, gameCamera, tools);
   const lookUpForPlay = (tools: BindingTools): { scene: IndexedScene; actors: Actors | undefined } => ({
     scene: new IndexedScene(settings, tools),
-    // All branches count, so that a choice does not change which objects go to the origin.
-    actors:
-      origin && new Actors(tools.story, new IndexedScene(settings, { ...tools, warn: () => undefined }), origin, tools),
+    actors: origin && findActors(tools.story, tools),
   });
 
   return {
@@ -124,8 +126,14 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       lookUp(tools) {
         const scene = new IndexedScene(settings, tools);
         const findObject = (name: string): Object3D | undefined => scene.names.findObject(name, `"${name}"`);
+        const actorsByStory = new WeakMap<Timeline, Actors>();
         return {
           findObject,
+          findKeyValue(path, story) {
+            if (!frame) return path;
+            if (!actorsByStory.has(story)) actorsByStory.set(story, findActors(story, tools));
+            return findKeyValue(path, actorsByStory.get(story)!, frame);
+          },
           findProperties: (target) => findProperties(target, scene.names, tools),
           findAnimated: (clip, target) => findAnimated(scene, clip, target === undefined ? root : findObject(target)),
         };
@@ -140,7 +148,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       const { scene, actors } = tools.oncePerPlay(settings, () => lookUpForPlay(tools));
       const { names } = scene;
       const refresh = new SceneRefresh(names.cast.withActorsOutside(root));
-      const placing = frame && new OriginBinding(frame, actors!, names.cast, refresh, gameCamera);
+      const placing = frame && new OriginBinding(frame, actors!, names.cast, refresh);
       const bindings = bindTracks(timeline, scene, refresh, placing, tools);
       const { cuts } = timeline;
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.scene, frame, tools) : undefined;

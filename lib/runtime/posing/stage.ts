@@ -78,6 +78,11 @@ export interface SceneLookup {
   findObject(name: string): object | undefined;
   /** The properties that a target means. A name may stand for several meshes, so there may be several. */
   findProperties(target: string): PropertyPath[];
+  /**
+   * Where an editor reads the value for a new key of a property in `story`. A stage needs this only if it transforms
+   * what keys hold, as an origin does. The result may lead into a copy, so it is valid only until the next pose.
+   */
+  findKeyValue?(path: PropertyPath, story: Timeline): PropertyPath;
   /** The properties that a clip moves from their rest pose. */
   findAnimated(
     clip: string,

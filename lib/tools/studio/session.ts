@@ -87,7 +87,7 @@ export class Session {
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loadOptions ?? options).load !== undefined;
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf?.(src)) ?? address(src);
-    this.scene = signal(new SceneTree(director.options.bind));
+    this.scene = signal(sceneOf(director));
     this.language = chosenLanguage(store.id, options.language);
     const cache = mixerOf(director)?.cache ?? new AudioCache(options, new WorkerStreamer(options));
     this.recordings = new Recordings(cache, store.versionsOf);
@@ -223,7 +223,7 @@ export class Session {
 
   /** Reads the scene again, to find the objects that have been added to it. */
   rescan(): void {
-    this.scene.value = new SceneTree(this.player.director.options.bind);
+    this.scene.value = sceneOf(this.player.director);
     this.editor.refresh();
   }
 
@@ -241,4 +241,8 @@ export class Session {
     const targetWarnings = this.player.updater.warnings.value.map(toDiagnostic);
     return [...errors, ...fileErrors.map(toDiagnostic), ...warnings, ...conflicts, ...targetWarnings];
   }
+}
+
+function sceneOf(director: Director): SceneTree {
+  return new SceneTree(director.options.bind, () => director.timeline);
 }

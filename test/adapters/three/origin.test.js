@@ -251,3 +251,13 @@ test("a game's own track reads the drawn position, and its bindNumber is relativ
   staged(scene, timelineOf({ duration: 5, tracks }, { trackTypes: [reader, mover] }), { origin: marker(scene) }).at(3);
   expect([read.slice(0, 3), worldOf(root)]).toEqual([near([12, 0, 0]), near([12, 0, -3])]);
 });
+
+test('an actor that is its own origin keeps its order of angles and its pivot', () => {
+  const root = new THREE.Scene();
+  const ada = at(named(new THREE.Object3D(), 'Ada', root), [10, 0, 0], [0, 1, 0, 'YXZ']);
+  ada.pivot = new THREE.Vector3(0, 0, 0.5);
+  const tracks = [keys('Ada.rotation', [0.5, 0.5, 0], [0.5, 0.5, 0])];
+  staged(root, { tracks }, { origin: ada }).at(1);
+  expect(ada.rotation.toArray().slice(0, 3)).toEqual(near([0.5, 1.5, 0]));
+  expect([...ada.position]).toEqual(near([10, 0, 0]));
+});

@@ -77,6 +77,6 @@ export function gameOn(set, timeline) {
   return { at, warnings };
 }
 
-function stageOf({ scene, animations, camera }) {
-  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } });
+function stageOf({ scene, animations, camera, cast, origin }) {
+  return bindScene(scene, { animations, cast, origin, gameCamera: camera, canvas: { width: 16, height: 9 } });
 }

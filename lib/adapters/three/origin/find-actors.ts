@@ -28,6 +28,7 @@ export class Actors {
     timeline: Timeline,
     private readonly scene: IndexedScene,
     private readonly origin: Object3D,
+    private readonly gameCamera: Object3D | undefined,
     private readonly tools: LookupTools,
   ) {
     for (const target of keyedTargets(timeline)) this.#addKeyed(target);
@@ -61,6 +62,15 @@ export class Actors {
         if (this.moved.has(parent) || 'isBone' in parent || 'isCamera' in parent) return false;
         return isCast || (GROUP_TYPES.includes(parent.type) && !this.names(parent));
       });
+  }
+
+  /** The object whose pose counts as the node's authored pose. There is none if the game has put the node in place. */
+  markOf(node: Object3D): Object3D | undefined {
+    if (isWithin(this.origin, node) || node === this.gameCamera) return undefined;
+    const roles = this.scene.names.cast.roles.filter(({ actor }) => actor === node);
+    if (roles.length === 0) return node;
+    const standIn = roles.find((role) => role.standIn)?.standIn;
+    return standIn ?? (this.cameras.has(node) || isWithin(node, this.origin) ? node : undefined);
   }
 
   #addKeyed(target: string): void {

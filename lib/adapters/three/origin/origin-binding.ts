@@ -29,14 +29,13 @@ export class OriginBinding implements Binding {
     private readonly actors: Actors,
     private readonly cast: Cast,
     private readonly refresh: SceneRefresh,
-    private readonly gameCamera: Object3D | undefined,
   ) {
     const { moved, animated, cameras } = actors;
     this.#pinBefore = frame.pin;
     frame.start(undefined);
     const lightTargets = [...moved].flatMap((node) => (actors.isTopLevel(node) && lightTargetOf(node)) || []);
     for (const node of [...moved, ...animated, ...cameras, ...lightTargets, ...cast.actors])
-      if (moved.has(node) || (this.#markOf(node) && this.#isUsed(node))) this.#placedOf(node);
+      if (moved.has(node) || (actors.markOf(node) && this.#isUsed(node))) this.#placedOf(node);
   }
 
   /** Returns the path that a track must write instead of `path`. It is the same path unless the origin applies to it. */
@@ -91,7 +90,7 @@ export class OriginBinding implements Binding {
     if (this.actors.isTopLevel(node)) {
       this.refresh.add(node, 'position', ALWAYS);
       if (isWithin(this.frame.origin, node)) this.frame.start(node);
-      placed = new PlacedActor(node, this.#markOf(node), this.frame);
+      placed = new PlacedActor(node, this.actors.markOf(node), this.frame);
       const firstChild = this.#placed.findIndex((other) => isWithin(other.node, node));
       this.#placed.splice(firstChild < 0 ? this.#placed.length : firstChild, 0, placed);
     }
@@ -102,15 +101,5 @@ export class OriginBinding implements Binding {
   /** A stage may serve several documents, so an actor of its cast may have no part in this one. */
   #isUsed(node: Object3D): boolean {
     return !this.cast.actors.includes(node) || this.actors.names(node);
-  }
-
-  /** The object whose pose counts as the node's authored pose. There is none if the game has put the node in place. */
-  #markOf(node: Object3D): Object3D | undefined {
-    const { origin } = this.frame;
-    if (isWithin(origin, node) || node === this.gameCamera) return undefined;
-    const roles = this.cast.roles.filter(({ actor }) => actor === node);
-    if (roles.length === 0) return node;
-    const standIn = roles.find((role) => role.standIn)?.standIn;
-    return standIn ?? (this.actors.cameras.has(node) || isWithin(node, origin) ? node : undefined);
   }
 }

@@ -65,8 +65,7 @@ export class OriginFrame {
 
   /** Gives a node the position that `authored` has relative to the origin. */
   placePosition(node: Object3D, authored: Object3D): void {
-    // Three.js turns a node about the point `position + pivot`. Older releases have no pivot.
-    const pivot = (node as Partial<Object3D>).pivot ?? ZERO;
+    const pivot = pivotOf(node);
     this.toWorld(vector.copy(authored.position).add(pivot));
     if (node.parent) vector.applyMatrix4(matrix.copy(worldMatrixOf(node.parent)).invert());
     if (Number.isFinite(vector.x)) node.position.copy(vector.sub(pivot));
@@ -84,9 +83,12 @@ export class OriginFrame {
 
   /** Writes a node's present pose, relative to the origin, into `authored`. */
   measure(node: Object3D, authored: Object3D): void {
-    worldMatrixOf(node).decompose(vector, turn, scale);
+    const pivot = pivotOf(node);
+    const world = worldMatrixOf(node);
+    world.decompose(vector, turn, scale);
     inverse.copy(this.rotation).invert();
-    authored.position.copy(vector.sub(this.position).applyQuaternion(inverse));
+    authored.position.copy(pivot).applyMatrix4(world).sub(this.position).applyQuaternion(inverse).sub(pivot);
+    authored.rotation.order = node.rotation.order;
     // If the rotation is the same, keep the Euler angles that tracks wrote. A track that keys one relies on the others.
     if (authored.quaternion.angleTo(turn.premultiply(inverse)) > LEAST_TURN) authored.quaternion.copy(turn);
   }
@@ -105,4 +107,9 @@ export class OriginFrame {
     const world = worldMatrixOf(this.origin).clone();
     return parent ? world.premultiply(worldMatrixOf(parent).clone().invert()) : world;
   }
+}
+
+/** Three.js turns a node about the point `position + pivot`. Older releases have no pivot. */
+function pivotOf(node: Object3D): Vector3 {
+  return (node as Partial<Object3D>).pivot ?? ZERO;
 }

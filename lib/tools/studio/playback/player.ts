@@ -1,8 +1,7 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
-import { type Choice, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
+import { type Choice, MIN_DILATION, SHORTEST_LOOP, type StoryRange, type Wait } from '../../../core/index.js';
 import type { Director, DirectorControl, Frame } from '../../../runtime/index.js';
-import type { StoryRange } from '../../../core/index.js';
 import { FrameGrid } from '../document/read-and-write-times.js';
 import { AudioScrubber } from './audio-scrubber.js';
 import { TimelineUpdater } from './timeline-updater.js';

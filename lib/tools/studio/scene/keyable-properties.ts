@@ -40,14 +40,19 @@ export function keyValueOf(value: unknown): unknown {
   return isVector ? (parts as number[]).map(roundValue) : undefined;
 }
 
-export function partsOf(holder: object, target: string): Property[] {
+/** `read` gives the value of one of the holder's fields. */
+export function partsOf(
+  holder: object,
+  target: string,
+  read = (field: string): unknown => (holder as AnyObject)[field],
+): Property[] {
   const object = holder as AnyObject;
   const morphs = Object.entries((object.morphTargetDictionary ?? {}) as Record<string, number>);
   const rank = (name: string): number => (USUAL.includes(name) ? USUAL.indexOf(name) : USUAL.length);
   return namesIn(holder)
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((label): Property[] => {
-      const inner = readSafely(object, label);
+      const inner = readSafely(read, label);
       const isUsual = USUAL.includes(label);
       const path = Array.isArray(holder) ? `${target}[${label}]` : `${target}.${label}`;
       if (label === MORPHS && morphs.length > 0) {
@@ -87,9 +92,9 @@ function namesIn(holder: object): string[] {
   );
 }
 
-function readSafely(holder: AnyObject, name: string): unknown {
+function readSafely(read: (field: string) => unknown, name: string): unknown {
   try {
-    return holder[name];
+    return read(name);
   } catch {
     return undefined; // A getter in the game's code may throw.
   }

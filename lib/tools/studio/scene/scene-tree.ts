@@ -1,5 +1,5 @@
 /** The scene that a director is bound to. three.js objects are recognised by flags such as `isCamera`, not by class. */
-import { type AnimationSource, listClips, nodesUnder } from '../../../core/index.js';
+import { type AnimationSource, listClips, nodesUnder, type Timeline } from '../../../core/index.js';
 import type { DirectorOptions, Stage } from '../../../runtime/index.js';
 import type { SceneContents } from '../edits/add-track-or-item.js';
 import { type AnyObject, keyValueOf, partsOf, type Property } from './keyable-properties.js';
@@ -32,7 +32,8 @@ export class SceneTree implements SceneContents {
   readonly nodes = new Map<string, SceneNode>();
   readonly #extras: AnyObject;
 
-  constructor(bind: DirectorOptions['bind']) {
+  /** `story` gives the timeline that the scene is posed for. */
+  constructor(bind: DirectorOptions['bind'], story?: () => Timeline) {
     const { contents } = (bind ?? {}) as Partial<Stage>;
     const extras = contents?.targets ?? (bind && !('bindTimeline' in bind) ? (bind as AnyObject) : {});
     const objects = contents ? (nodesUnder(contents.root as SceneObject) as SceneObject[]) : [];
@@ -51,7 +52,7 @@ export class SceneTree implements SceneContents {
       ),
     ];
     this.animations = contents ? [...contents.animations, contents.root as SceneObject] : [];
-    this.targets = new TargetFinder(bind);
+    this.targets = new TargetFinder(bind, story);
     this.#extras = extras;
   }
 
@@ -70,12 +71,13 @@ export class SceneTree implements SceneContents {
   propertiesOf({ name, object }: SceneNode): Property[] {
     const extra = Object.hasOwn(this.#extras, name) ? keyValueOf(this.#extras[name]) : undefined;
     const whole = extra === undefined ? [] : [{ label: name, target: name, value: extra }];
-    return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name)];
+    const read = (field: string): unknown => this.targets.valueAt([object, [field]]);
+    return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name, read)];
   }
 
   read(target: string): unknown {
-    const { place } = this.targets.find(target).properties[0]!;
-    return place && keyValueOf(place.parent[place.name]);
+    const { path } = this.targets.find(target).properties[0]!;
+    return path && keyValueOf(this.targets.valueAt(path));
   }
 
   #add(node: SceneNode): SceneNode {

@@ -1,5 +1,5 @@
 /** Finds the values in a scene that a target writes, so that the studio can tell when two targets overlap. */
-import { suggest } from '../../../core/index.js';
+import { suggest, type Timeline } from '../../../core/index.js';
 import {
   findProperty,
   isObject,
@@ -23,6 +23,8 @@ export interface FoundProperty {
   readonly isWhole: boolean;
   /** Set for the rotation of an object. */
   readonly rotation?: { readonly form: 'rotation' | 'quaternion'; readonly object: Rotatable | undefined };
+  /** Undefined for a target that the scene does not have. */
+  readonly path?: PropertyPath;
   /** Undefined for a target that the scene does not have. */
   readonly place?: { readonly parent: Record<string, unknown>; readonly name: string };
 }
@@ -49,7 +51,11 @@ export class TargetFinder {
   #warning: string | undefined;
 
   /** `bind` is the director's option of that name. */
-  constructor(private readonly bind: object | undefined) {}
+  constructor(
+    private readonly bind: object | undefined,
+    /** Gives the timeline that the scene is posed for. */
+    private readonly story?: () => Timeline,
+  ) {}
 
   find(target: string): FoundTarget {
     if (!this.#targets.has(target)) {
@@ -63,6 +69,17 @@ export class TargetFinder {
       });
     }
     return this.#targets.get(target)!;
+  }
+
+  /** A property's present value as its keys hold it. On a stage with an origin, that is relative to the origin. */
+  valueAt(path: PropertyPath): unknown {
+    const [owner, steps] = this.#keyValuePath(path);
+    return steps.reduce<unknown>((holder, step) => (isObject(holder) ? holder[step] : undefined), owner);
+  }
+
+  /** An object's present rotation as its keys hold it. */
+  rotationOf(object: Rotatable): Rotatable {
+    return this.#keyValuePath([object, ['rotation']])[0] as Rotatable;
   }
 
   findObject(name: string): object | undefined {
@@ -87,6 +104,10 @@ export class TargetFinder {
     return (this.#lookup ??= (this.bind as Partial<Stage> | undefined)?.contents?.lookUp(this.#tools));
   }
 
+  #keyValuePath(path: PropertyPath): PropertyPath {
+    return (this.story && this.#scene?.findKeyValue?.(path, this.story())) ?? path;
+  }
+
   #describe(target: string, [owner, steps]: PropertyPath): FoundProperty | undefined {
     const found = findProperty(target, owner, steps, (warning) => this.#tools.warn(warning));
     const name = steps.at(-1);
@@ -95,7 +116,14 @@ export class TargetFinder {
     const whole = isObject(value) ? componentsOf(value) : [];
     const isWhole = whole.length > 0;
     const [group, components] = isWhole ? [value, whole] : [parent, [name]];
-    const property = { group, components, slots: components, isWhole, place: { parent, name } };
+    const property = {
+      group,
+      components,
+      slots: components,
+      isWhole,
+      path: [owner, steps] as const,
+      place: { parent, name },
+    };
     const [form] = steps;
     return isRotatable(owner) && name !== 'order' ? withRotation(property, form, owner.quaternion, owner) : property;
   }

@@ -44,7 +44,7 @@ export function planKeys(state: DocumentState, at: number, [target, value, chang
   if (writers.length === 0) return [onOwnTrack(target, value)];
 
   const given = componentsOf(wanted, value);
-  const { angles, quaternion } = bothForms(wanted, given);
+  const { angles, quaternion } = bothForms(state, wanted, given);
   const isOneSlot = changed !== undefined && wanted.rotation?.form !== 'quaternion';
   const open = new Set(isOneSlot ? [wanted.slots[changed]!] : wanted.slots);
   const planned = writers.flatMap((writer): PlannedKey | [] => {
@@ -86,12 +86,16 @@ function componentsOf({ components, isWhole }: FoundProperty, value: unknown): C
 }
 
 /** A rotation both as angles and as a quaternion. If the scene lacks the object, only the given form is known. */
-function bothForms({ rotation }: FoundProperty, given: Components): { angles?: Components; quaternion?: Components } {
+function bothForms(
+  { targets }: DocumentState,
+  { rotation }: FoundProperty,
+  given: Components,
+): { angles?: Components; quaternion?: Components } {
   const named = (numbers: readonly number[]): Components =>
     new Map(numbers.map((number, index) => ['xyzw'.charAt(index), number]));
   if (!rotation) return {};
-  const { form, object } = rotation;
-  if (form === 'quaternion')
+  const object = rotation.object && targets.rotationOf(rotation.object);
+  if (rotation.form === 'quaternion')
     return { quaternion: given, angles: object && named(anglesOf(object, [...given.values()] as number[])) };
   const angles = object && presentAngles(object).map((angle, axis) => (given.get(ANGLES[axis]!) ?? angle) as number);
   return { angles: given, quaternion: angles && named(quaternionOf(object, angles)) };

@@ -18,9 +18,14 @@ export function ScenePropertyInput({ target, value }: { target: string; value: u
   const writers = writersOfTarget(session.editor.state.value, target);
   // A quaternion track may return different angles for the same rotation. In that case, keep showing the typed ones.
   const asTyped = (read: unknown): unknown => {
-    const { rotation } = session.scene.value.targets.find(target).properties[0]!;
+    const { targets } = session.scene.value;
+    const { rotation } = targets.find(target).properties[0]!;
     const angles = typedAngles.current;
-    const isSame = angles && rotation?.form === 'rotation' && rotation.object && isTurnedBy(rotation.object, angles);
+    const isSame =
+      angles &&
+      rotation?.form === 'rotation' &&
+      rotation.object &&
+      isTurnedBy(targets.rotationOf(rotation.object), angles);
     return isSame && writers.some(({ property }) => property.rotation?.form === 'quaternion') ? angles : read;
   };
   const present = (): unknown => asTyped(presentValue(session, target)) ?? value;
