@@ -60,6 +60,7 @@ export {
 } from './time/timecode.js';
 export {
   type Command,
+  type Leader,
   type Postponement,
   Transport,
   type TransportSegment,

@@ -1,4 +1,4 @@
-import { ClipClock, EPSILON, NumberBox, type Timeline, type TransportSegment } from '../../core/index.js';
+import { ClipClock, EPSILON, type Leader, NumberBox, type Timeline, type TransportSegment } from '../../core/index.js';
 import type { WorkletClient } from '../worklet/worklet-client.js';
 import type { PlaybackSettings } from './playback-settings.js';
 
@@ -12,6 +12,8 @@ const LONGEST_RUN_OUT = 0.5;
 export class JoinedSound {
   /** The sound that this one starts after, until that one's play has finished. */
   #leader: JoinedSound | undefined;
+  /** What the audio thread was last told to follow. */
+  #order: Leader | undefined;
   /** The context time at which the audio thread starts this sound, once `confirmStart` has returned true. */
   #startTime = Infinity;
   /** The context time at which the timeline ends, once the play has been closed and left to play up to there. */
@@ -36,7 +38,8 @@ export class JoinedSound {
     this.#leader.#isFollowed = true;
     const delay = this.#leader.worklet.plan.latency - this.worklet.plan.latency;
     const delayFrames = Math.round(delay * context.sampleRate);
-    this.worklet.send({ kind: 'follow', leader: { play: this.#leader.settings.keys.play, delayFrames, runningTime } });
+    this.#order = { play: this.#leader.settings.keys.play, delayFrames, runningTime };
+    this.worklet.send({ kind: 'follow', leader: this.#order });
   }
 
   /** See `Playback.confirmStart`. */
@@ -44,7 +47,8 @@ export class JoinedSound {
     const leader = this.#leader;
     const order = this.worklet.transport.leader;
     this.#leader = undefined;
-    if (!leader || leader.#endTime === undefined || order?.play !== leader.settings.keys.play) return false;
+    // An order that the audio thread has not confirmed may get there after the leader's node is gone.
+    if (!leader || leader.#endTime === undefined || !order || order !== this.#order) return false;
     const { sampleRate } = this.settings.device.context;
     this.#startTime = (Math.round(leader.#endTime * sampleRate) + order.delayFrames) / sampleRate;
     return !this.worklet.failure;
@@ -57,15 +61,16 @@ export class JoinedSound {
     return Math.min(stop, runningTime + live.elapsedAt(contextTime) - live.elapsedAt(this.#startTime));
   }
 
-  /** Closes the worklet's node. After an `outcome`, the node stays for as long as another play or the game needs it. */
+  /** Closes the worklet's node. After an `outcome`, it stays while it has sound left, or another play needs it. */
   close(outcome: 'finished' | 'skipped' | undefined): void {
     const { worklet } = this;
     const { device, timeline, carried, onSilent } = this.settings;
     const fades = !device.isStopped;
     const carries = timeline.audio.some(({ carryOn }) => carryOn);
     const endTime = this.#plannedEndTime();
-    const runsOut = outcome === 'finished' && fades && endTime - device.context.currentTime < LONGEST_RUN_OUT;
-    const staysOn = outcome !== undefined && (carries || (runsOut && this.#isFollowed));
+    const secondsLeft = endTime - device.context.currentTime;
+    const runsOut = outcome === 'finished' && fades && secondsLeft < LONGEST_RUN_OUT;
+    const staysOn = outcome !== undefined && (carries || (runsOut && (secondsLeft > 0 || this.#isFollowed)));
     this.#leader = undefined;
     if (!staysOn || !worklet.isConnected || worklet.failure) {
       worklet.close(fades);

@@ -66,6 +66,8 @@ export class MixerPlayback implements Playback {
   #isDetached = false;
   #isClosed = false;
   #isStarved = false;
+  /** Whether the sound was left to start by itself at another play's end, and has had no play or pause since. */
+  #startsByItself = false;
   /** Whether the last poll found the transport stopped at a wait. */
   #isAtWait = false;
   /** Where the sound will start, until it has started. */
@@ -197,6 +199,7 @@ export class MixerPlayback implements Playback {
   }
 
   play(): void {
+    this.#startsByItself = false;
     if (this.#isClosed) return;
     this.settings.device.session?.setPlaying(this, true);
     this.settings.device.wake();
@@ -213,9 +216,9 @@ export class MixerPlayback implements Playback {
   }
 
   confirmStart(): boolean {
-    const isScheduled = !this.#isClosed && this.#joined.confirmStart();
-    if (isScheduled) this.settings.device.session?.setPlaying(this, true);
-    return isScheduled;
+    this.#startsByItself = !this.#isClosed && this.#joined.confirmStart();
+    if (this.#startsByItself) this.settings.device.session?.setPlaying(this, true);
+    return this.#startsByItself;
   }
 
   #startLoader(): void {
@@ -232,6 +235,8 @@ export class MixerPlayback implements Playback {
   seek(runningTime: number, crossfade?: number): void {
     this.#runningTime = runningTime;
     if (!this.#isDetached) this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime, crossfade });
+    // A seek cancels that start, which the audio thread may not have come to yet.
+    if (this.#startsByItself) this.play();
     this.#loader.review();
   }
 
@@ -285,6 +290,7 @@ export class MixerPlayback implements Playback {
   }
 
   #silence(): void {
+    this.#startsByItself = false;
     this.#worklet.send({ kind: this.settings.device.isStopped ? 'cut' : 'pause' });
   }
 

@@ -1,4 +1,4 @@
-import { type Command, NumberBox } from '../../../core/index.js';
+import { type Command, type Leader, NumberBox } from '../../../core/index.js';
 import type { Renderer } from '../../renderer/renderer.js';
 import type { PlayKeys, Report } from '../worklet-protocol.js';
 import { CarryOn } from './carry-on.js';
@@ -33,6 +33,8 @@ export class JoinedPlay {
   /** The `#endFrame` for which the renderer has ended. */
   #endedFor = Infinity;
   #isFollowed = false;
+  /** The transport's `leader` in the last block, and the play that it names. */
+  #order: Leader | undefined;
   #leader: JoinedPlay | undefined;
   /** The output frame at which a play that follows another is to start, and the one for which it has started. */
   #startFrame = Infinity;
@@ -98,10 +100,10 @@ export class JoinedPlay {
   #followLeader(frame: number): void {
     const { leader: order } = this.renderer.transport;
     this.#leader = undefined;
-    if (!order) {
-      this.#startFrame = this.#startedFor = Infinity;
-      return;
-    }
+    // The page stops the sound before it gives a new order, so any earlier start is void.
+    if (order !== this.#order) this.#startFrame = this.#startedFor = Infinity;
+    this.#order = order;
+    if (!order) return;
     for (let index = 0; index < this.#plays.length; index++)
       if (this.#plays[index]!.keys.play === order.play) this.#leader = this.#plays[index];
     const leader = this.#leader;

@@ -285,6 +285,12 @@ export class PlayRunner {
     this.play = undefined;
     this.hasStartPosition = this.#applier.isQueued = false;
     queue.waitFor(undefined);
+    // The queue is settled before any handler runs, because a handler may play this director again.
+    const waiting = next.map((runner) => ({ runner, queued: runner.play }));
+    for (const runner of next) {
+      if (leader && outcome !== 'stopped') runner.#moveBehind(leader);
+      else runner.queue.waitFor(undefined);
+    }
     if (play && isLastShown && (outcome === 'finished' || play.outcome.isAwaited)) this.#applier.keepLastShot(outcome);
     this.#applier.release();
     if (play) this.#stateBetweenPlays = outcome;
@@ -299,12 +305,11 @@ export class PlayRunner {
       this.publishState();
       play.settle(outcome);
     }
-    for (const runner of next) {
+    for (const { runner, queued } of waiting) {
       // A handler may have ended that play already.
-      if (runner.queue.leader !== this) continue;
+      if (runner.play !== queued) continue;
       if (outcome === 'stopped') runner.stop();
-      else if (leader) runner.#moveBehind(leader);
-      else runner.#follow(play!, nowMs);
+      else if (!leader) runner.#follow(play!, nowMs);
     }
   }
 

@@ -131,12 +131,56 @@ describe('when the audio thread has passed the join, but the picture has not', (
     expect([gapOf({ output }), spanOf(output, 2).last - spanOf(output, 2).first + 1]).toEqual([0, RATE / 2]);
   });
 
+  test.each([0, 1])('a seek of the next play %i frames before its turn is heard', async (frames) => {
+    const { device, first, second, run } = await startLate();
+    while (first.storyTime < 0.5 - (frames + 1) / 60) run(1 / 60);
+    expect(second.state).toBe('queued');
+    const seekFrame = device.output.length;
+    second.seek(0.1);
+    if (frames === 0) first.update(device.nowMs + 20);
+    run(1);
+    expect(device.output.slice(seekFrame).filter((sample) => sample === 2).length).toBeGreaterThan(0.15 * RATE);
+    expect(second.state).toBe('finished');
+  });
+
   test('stop() silences both', async () => {
     const { device, first, run } = await startLate();
     first.stop();
     run(0.2);
     expect([largest(device.output.slice(-0.1 * RATE)), device.context.nodes.size]).toEqual([0, 0]);
   });
+});
+
+describe('when the picture has passed the end, but the audio thread has not', () => {
+  const early = { displayLead: 0.06, device: { latency: 0 } };
+
+  test('a seek of the next play starts its sound there', async () => {
+    const { device, second, run, warnings } = await startJoined([plays('one'), plays('two')], early);
+    while (second.state === 'queued') run(1 / 60);
+    second.seek(0.25);
+    run(0.4);
+    expect(device.output.reduce((sum, sample) => sum + sample) / RATE).toBeCloseTo(0.5 + 2 * 0.25, 1.5);
+    expect([second.state, ...warnings]).toEqual(['finished']);
+  });
+
+  test('a play that nothing follows is heard to its last sample, and is then freed', async () => {
+    const { device, run } = await startJoined([plays('one')], early);
+    run(0.7);
+    expect([device.output.filter((sample) => sample === 1).length, device.context.nodes.size]).toEqual([RATE / 2, 0]);
+  });
+});
+
+test('a handler that plays the first director again at its end leaves the join on the sample', async () => {
+  const { device, first, second, run } = await startJoined([plays('one'), plays('two')], { device: { latency: 0.1 } });
+  const subscription = first.state$.subscribe((state) => {
+    if (state !== 'finished') return;
+    subscription.unsubscribe();
+    void first.play({ after: second });
+  });
+  run(1.8);
+  const start = spanOf(device.output, 1).first;
+  const expected = [1, 2, 1].flatMap((value) => Array(RATE / 2).fill(value));
+  expect(device.output.slice(start, start + expected.length)).toEqual(expected);
 });
 
 test('after a skip, the sound of the next play starts in the next block', async () => {
