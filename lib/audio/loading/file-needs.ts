@@ -42,7 +42,7 @@ export function needsOf(story: Timeline, place: PlayPlace = { time: 0 }): FileNe
   );
   const first = new Set<string>();
   const secondsUntil = new Map(Array.from(all, (src) => [src, Infinity]));
-  for (const { mode, clips } of story.audio) {
+  for (const { mode, carryOn, clips } of story.audio) {
     const clock = new ClipClock(mode, story.map);
     for (const clip of clips) {
       const start = clock.startOf(clip);
@@ -54,6 +54,9 @@ export function needsOf(story: Timeline, place: PlayPlace = { time: 0 }): FileNe
         secondsUntil.set(clip.src, Math.min(secondsUntil.get(clip.src)!, after + Math.max(0, start - from)));
       }
     }
+    // A skip may come at any moment, and leaves the track's last clip playing.
+    const last = carryOn ? [...clips].sort((a, b) => a.at - b.at).at(-1) : undefined;
+    if (last && clock.endOf(last) > story.duration) secondsUntil.set(last.src, 0);
   }
   return { first, secondsUntil: new Map([...secondsUntil].sort(([, a], [, b]) => (a === b ? 0 : a - b))) };
 }

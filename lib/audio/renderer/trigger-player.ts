@@ -52,6 +52,12 @@ export class TriggerPlayer implements Player, ClipList {
     this.#hasSkipped = true;
   }
 
+  /** The frame of a clip that would be rendered next, in the stem's frames. Undefined if the clip has not started. */
+  positionOf(clip: Clip): number | undefined {
+    const voice = clip.start < this.#passed ? this.#voices.find((each) => each.clip === clip) : undefined;
+    return voice && clip.start + this.#frame - voice.startedAt;
+  }
+
   wouldJump(clips: readonly Clip[], outputFrame: number): boolean {
     const before = this.#voicesByIndex();
     const sounding = new Set(this.#sounding.slice(0, this.#soundingCount));

@@ -69,6 +69,16 @@ describe('a play of many shots', () => {
     expect(play.files.asked).toEqual(named(0, 1, 2, 3, 4, 5));
   });
 
+  test('loads the music that a skip would leave playing right after the first shot', async () => {
+    const clips = [30, 57].map((at) => ({ src: `theme${at}`, at, loop: true }));
+    const play = await started(timelineOf(...film(20, { type: 'audio', name: 'music', carryOn: true, clips })));
+    expect(play.files.asked).toEqual(['f0', 'theme57', ...named(1, 2, 3)]);
+    await play.files.deliver(['theme57']);
+    play.director.skip();
+    play.run(0.5);
+    expect([play.device.sample, ...play.mixer.carriedSounds.keys()]).toEqual([1, 'music']);
+  });
+
   test('loads both answers to a question before what follows either, and leaves the other branch for last', async () => {
     const play = await started(timelineOf(...film(20, waits(question(3, { near: 3, far: 45 })))));
     expect(play.files.asked).toEqual(named(0, 1, 15, 2, 16));

@@ -2,6 +2,7 @@ import type { Clip } from '../../renderer/clip.js';
 import type { PageRequests } from '../../renderer/prefetch/page-requests.js';
 import type { Renderer } from '../../renderer/renderer.js';
 import type { SoundFile } from '../../renderer/sources/sound-file.js';
+import { TriggerPlayer } from '../../renderer/trigger-player.js';
 import { CarriedVoice } from './carried-voice.js';
 import { endPositionOf, hasWrittenEnd, latestClip, nextClip, positionOf } from './stem-position.js';
 
@@ -18,8 +19,8 @@ export interface OtherPlay {
 /** What one `carryOn` stem has decided about its present clip. */
 interface Takeover {
   readonly stem: number;
-  /** The index of the clip, once it has started. The decision then stands. */
-  startedClip: number;
+  /** The clip, once it has started. The decision then stands for as long as that clip is the present one. */
+  started: Clip | undefined;
   /** Whether an earlier play's voice is heard in place of the clip. */
   isContinued: boolean;
 }
@@ -47,7 +48,7 @@ export class CarryOn {
     private readonly allPlays: readonly OtherPlay[],
   ) {
     this.#takeovers = renderer.score.stems.flatMap(({ carryOn }, stem) =>
-      carryOn ? { stem, startedClip: -1, isContinued: false } : [],
+      carryOn ? { stem, started: undefined, isContinued: false } : [],
     );
   }
 
@@ -81,13 +82,14 @@ export class CarryOn {
       const voice = this.#voiceOn(name);
       // A seek may have jumped over the end of a clip that the voice stands in for.
       if (voice && latest?.isMuted && latest !== clip) this.#lendEnd(voice, latest, position, count);
+      if (!isSameClip(clip, takeover.started)) takeover.started = undefined;
       if (!clip) continue;
 
       const hasStarted = clip === latest && renderer.transport.segment.playing;
-      if (clip.index !== takeover.startedClip) {
+      if (!takeover.started) {
         const src = voice?.src ?? (hasStarted ? this.#comingSrc(name, frame, leader) : undefined);
         takeover.isContinued = src === clip.plan.src;
-        if (hasStarted) takeover.startedClip = clip.index;
+        if (hasStarted) takeover.started = clip;
       }
       clip.isMuted = takeover.isContinued;
       if (!voice || !hasStarted) continue;
@@ -101,12 +103,14 @@ export class CarryOn {
     const { renderer } = this;
     for (const { stem } of this.#takeovers) {
       const track = renderer.score.stems[stem]!;
-      const { clips } = renderer.stems[stem]!.layout;
-      const position = positionOf(renderer, stem, frame);
-      const end = isEarly ? endPositionOf(renderer, stem, frame) : position;
+      const { clips, player } = renderer.stems[stem]!.layout;
       const last = latestClip(clips, Infinity);
-      const earlier = this.#voiceOn(track.name);
       if (!last) continue;
+      const inStem = positionOf(renderer, stem, frame);
+      // A trigger has played on through waits and slow motion, so the stem's position does not tell where it is.
+      const position = (player instanceof TriggerPlayer ? player.positionOf(last) : undefined) ?? inStem;
+      const end = isEarly ? position + endPositionOf(renderer, stem, frame) - inStem : position;
+      const earlier = this.#voiceOn(track.name);
       if (earlier?.src === last.plan.src) {
         this.#lendEnd(earlier, last, end, Infinity);
         continue;
@@ -206,6 +210,11 @@ export class CarryOn {
     for (let index = 0; index < this.voices.length; index++) this.voices[index]!.requestPages();
     for (let index = 0; index < this.#streams.length; index++) this.#streams[index]!.endRound();
   }
+}
+
+/** A longer path makes a clip anew, with the same index. On another path, that index may have another file. */
+function isSameClip(one: Clip | undefined, other: Clip | undefined): boolean {
+  return one?.index === other?.index && one?.plan.src === other?.plan.src;
 }
 
 function isSounding(voice: CarriedVoice): boolean {

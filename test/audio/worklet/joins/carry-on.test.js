@@ -85,6 +85,53 @@ test('a seek past the end of a clip that continues the sound ends that sound', a
   expect(latest(device)).toBe(0);
 });
 
+test('a clip that has continued the sound to its end is heard itself after a seek back', async () => {
+  const { device, first, second, run } = await start([
+    scene(music('one')),
+    { duration: 5, tracks: [music('one', { duration: 0.4 })] },
+  ]);
+  void second.play({ after: first });
+  run(1.1);
+  expect(latest(device)).toBe(0);
+  second.seek(0);
+  run(0.1);
+  expect(latest(device)).toBe(1);
+});
+
+test('a seek from a branch that continues the sound into a branch with another file replaces the sound', async () => {
+  const clips = [
+    { src: 'one', at: 0.1, loop: true },
+    { src: 'two', at: 2, loop: true },
+  ];
+  const choices = [{ name: 'stay' }, { name: 'go', goTo: 2 }];
+  const tracks = [
+    music('one', {}, { clips }),
+    { type: 'wait', waits: [{ name: 'ask', at: 0.1, choices }] },
+    { type: 'jump', jumps: [{ at: 2, goTo: 4 }] },
+  ];
+  const { device, first, second, run } = await start([scene(music('one')), { duration: 5, tracks }]);
+  void second.play({ after: first, choices: ['stay'] });
+  run(0.9);
+  second.seek(3);
+  run(0.1);
+  expect([second.choices, latest(device)]).toEqual([['go'], 2]);
+});
+
+describe.each(['realtime', 'trigger', 'stretch'])('after a wait, a track in the mode %s', (mode) => {
+  test.each(['finishes', 'is skipped'])('goes on from where it is when its cinematic %s', async (ending) => {
+    const wait = { type: 'wait', waits: [{ name: 'door', at: 0.1 }] };
+    const { device, first, run } = await start([scene(music('clock', { loop: false }, { mode }), wait)]);
+    run(0.5);
+    first.release();
+    run(0.1);
+    const from = device.output.length;
+    if (ending === 'is skipped') first.skip();
+    run(0.6);
+    const output = device.output.slice(from);
+    expect(largest(output.map((sample, frame) => sample - output[0] - frame / RATE))).toBeLessThan(1e-3);
+  });
+});
+
 test('other tracks end with the timeline', async () => {
   const { device, run } = await start([scene(music('one'), music('two', {}, { name: 'wind', carryOn: false }))]);
   run(0.3);
