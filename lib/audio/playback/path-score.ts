@@ -20,16 +20,6 @@ export function scoreOf(path: Path, isStreamed: (src: string) => boolean): Score
   return { ...toSoundtrack(timeline, timeline.audio), openings };
 }
 
-/** Whether a path is another one with more answers, and so has the same past. */
-export function continues(longer: Path, path: Path): boolean {
-  return (
-    longer.straightTo?.at === path.straightTo?.at &&
-    path.answers.every(
-      ({ name, isAsked }, index) => longer.answers[index]?.name === name && longer.answers[index].isAsked === isAsked,
-    )
-  );
-}
-
 /** The story times that come first after each answer to the question at the end of a path. */
 function openingRanges({ story, legs }: Path): StoryRange[] {
   const question = legs.at(-1)!.fork;

@@ -2,7 +2,7 @@ import { type Command, type PcmAudio, Transport, type Warning } from '../../core
 import type { Path } from '../../runtime/index.js';
 import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { unavailable } from '../playback/failed-playback.js';
-import { continues, scoreOf } from '../playback/path-score.js';
+import { scoreOf } from '../playback/path-score.js';
 import { PlaybackPlan } from '../playback/playback-plan.js';
 import type { PlaybackSettings } from '../playback/playback-settings.js';
 import { changeBetween, type ScoreChange } from '../renderer/score-change.js';
@@ -124,7 +124,7 @@ export class WorkletClient {
   /** See `Playback.setPath`. */
   setPath(path: Path): void {
     if (!this.#node) [this.plan.path, this.#nextPath] = [path, undefined];
-    else if (this.#nextPath || !this.plan.path || !continues(path, this.plan.path)) this.#nextPath = path;
+    else if (this.#nextPath || !this.plan.path || !path.continues(this.plan.path)) this.#nextPath = path;
     else if (!this.#isClosed) this.#post({ kind: 'commands', commands: [], path: this.#changeTo(path, true) });
   }
 
