@@ -69,7 +69,6 @@ export {
 export {
   type AudioClip,
   type AudioTrack,
-  type ClipTrim,
   type CompiledClip,
   type CompiledStem,
   type Duck,

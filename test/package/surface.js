@@ -19,7 +19,7 @@ const NOT_EXPORTED = [
   ...['BUILT_IN_TRACKS', 'headFields'],
   // The layout of a compiled timeline may change in any release.
   ...['AudioTrack', 'CompiledRtpc', 'CompiledTrack', 'DilationSegment', 'Landmark', 'MouthLevels', 'Note'],
-  ...['NotACopy', 'ReverbZone', 'SpokenLine', 'TimeMap'],
+  ...['Branches', 'Cast', 'NotACopy', 'Path', 'PosedTrack', 'ReverbZone', 'SpokenLine', 'TimeMap'],
   // The names of the eases are in the document's report too.
   ...['CSS_EASES', 'DIRECTIONS', 'FAMILIES'],
   // A game stores a snapshot whole, and does not read these parts.

@@ -29,7 +29,7 @@ export interface CompiledClip {
 }
 
 /** How a clip was cut. All four are lengths, like the clip's `duration`. */
-export interface ClipTrim {
+interface ClipTrim {
   /** How much is cut off the start and the end. The clip's own fades still count from its original ends. */
   readonly head: number;
   readonly tail: number;

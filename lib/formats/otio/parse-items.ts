@@ -25,7 +25,7 @@ const KINDS = new Map<string, Item['kind']>([
   ['Filler', 'gap'],
 ]);
 
-export interface Range {
+interface Range {
   readonly start: number;
   readonly duration: number;
   /** The rate in which the file counts the duration. */
