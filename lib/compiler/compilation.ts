@@ -15,10 +15,23 @@ import type { Contents } from './contents.js';
 import type { LanguageChoice } from './languages.js';
 import { LONGEST_SECONDS } from './limits.js';
 import { NamedTimes, type ResolvedName } from './relative-times.js';
-import type { DocumentFile } from './shots/gather-shots.js';
 import { srcFrom } from './shots/shot-src.js';
 import { isRelative, round } from './times.js';
 import type { DocumentTime, NamedTime, TrackContext } from './track-type.js';
+
+/** The main document or a shot, with the fields at its top that its tracks depend on. See `DocumentFile`. */
+interface CompiledFile {
+  readonly src: string | undefined;
+  readonly name: string | undefined;
+  readonly needsLength: boolean;
+  readonly document: {
+    readonly fps?: number;
+    readonly duration?: number | string;
+    readonly language?: string;
+    readonly speakers?: Readonly<Record<string, string | Record<string, string>>>;
+    readonly metresPerUnit?: number;
+  };
+}
 
 /**
  * The state of the compiler in one document: the named times, and the length so far. Every track type
@@ -46,10 +59,10 @@ export class Compilation implements TrackContext {
   #lastTrackPath: DocumentPath = [];
 
   constructor(
-    private readonly file: DocumentFile,
+    private readonly file: CompiledFile,
     private readonly run: CompilerRun,
-    /** Compiles a shot, or returns it if it is compiled already. */
-    private readonly contentsOf: (file: DocumentFile) => Contents,
+    /** Gives the contents of one of this document's shots, by its `src` as the document writes it. */
+    readonly shot: (src: string) => Contents,
   ) {
     const { duration, metresPerUnit = run.main.metresPerUnit ?? 1, language, speakers = {}, fps } = file.document;
     this.trackPath = this.filePath = pathOfFile(file.name);
@@ -66,11 +79,6 @@ export class Compilation implements TrackContext {
   /** Whether any document of this run has an error so far. */
   get hasErrors(): boolean {
     return this.run.hasErrors;
-  }
-
-  /** The contents of one of this document's shots, by its `src` as the document writes it. */
-  shot(src: string): Contents {
-    return this.contentsOf(this.file.shots.get(src)!);
   }
 
   /** Makes a `src` of this document relative to the main document. */

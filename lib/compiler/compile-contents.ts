@@ -14,7 +14,7 @@ import {
 } from '../core/index.js';
 import { endKeysWithBranches } from './branches/dilation-keys.js';
 import { forksOf } from './branches/join-branches.js';
-import { isClosing, ORDER, resolveExits } from './branches/resolve-exits.js';
+import { ORDER, resolveExits } from './branches/resolve-exits.js';
 import type { Compilation } from './compilation.js';
 import type { Contents, Lists } from './contents.js';
 import { compileDilation } from './dilation.js';
@@ -22,6 +22,7 @@ import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
 import { placeShot, waitFinder } from './shots/place-shot.js';
 import { withShotDilation } from './shots/shot-dilation.js';
 import { compileZones } from './sound/spatial.js';
+import { isClosing } from './times.js';
 import type { TrackType } from './track-type.js';
 import { checkCuesReached } from './tracks/cue.js';
 import { jumpTrack, type WrittenJump } from './tracks/jump.js';

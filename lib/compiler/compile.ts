@@ -54,12 +54,13 @@ export function compileValid(
   const { trackTypes = [] } = options;
   const run = new CompilerRun(document, options, address);
   const compiled = new Map<DocumentFile, Contents>();
+  const compilationOf = (file: DocumentFile): Compilation =>
+    new Compilation(file, run, (src) => contentsOf(file.shots.get(src)!));
   const contentsOf = (file: DocumentFile): Contents => {
-    if (!compiled.has(file))
-      compiled.set(file, compileContents(file.document, new Compilation(file, run, contentsOf), trackTypes));
+    if (!compiled.has(file)) compiled.set(file, compileContents(file.document, compilationOf(file), trackTypes));
     return compiled.get(file)!;
   };
-  const compilation = new Compilation(files[0]!, run, contentsOf);
+  const compilation = compilationOf(files[0]!);
   const contents = compileContents(document, compilation, trackTypes);
   const { duration, map, posed } = contents;
 

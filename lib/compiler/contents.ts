@@ -12,22 +12,44 @@ import type {
   Marker,
   MouthTrack,
   Note,
+  Place,
   PosedTrack,
   ReverbZone,
   Shot,
   ShotCurve,
   TimeMap,
+  Wait,
 } from '../core/index.js';
-import type { PlacedJump, PlacedWait } from './branches/resolve-exits.js';
 import type { ResolvedName } from './relative-times.js';
-import type { DeclaredRtpc } from './sound/rtpcs.js';
+import type { DeclaredRtpc } from './sound/rtpc-schema.js';
+import type { WrittenJump } from './tracks/jump.js';
 import type { RtpcKeys } from './tracks/rtpc.js';
 
-export interface PlacedCue {
+interface PlacedCue {
   readonly cue: Cue;
   readonly order: number;
   /** Whether a shot's trim has cut the cue off. */
   readonly isTrimmed?: boolean;
+}
+
+export interface PlacedWait {
+  /** Its choices' `goTo` are set last of all, from `exits`. */
+  readonly wait: Wait;
+  /** The name by which a `goTo` means the wait, such as `s1/ask`. Undefined inside a shot that has no id. */
+  readonly fullName: string | undefined;
+  /** The order of the wait's end. */
+  readonly order: number;
+  /** Where each choice leads. Undefined for a choice that goes on from the wait. */
+  readonly exits: readonly (Place | undefined)[];
+  readonly path: DocumentPath;
+  /** The wait's `at` and `to`, as the document writes them. */
+  readonly times: readonly unknown[];
+  /** Whether a shot's trim has cut the wait off. */
+  readonly isTrimmed?: boolean;
+}
+
+export interface PlacedJump extends Place, Pick<WrittenJump, 'path' | 'time'> {
+  readonly exit: Place;
 }
 
 export interface PlacedStem {

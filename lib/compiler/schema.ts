@@ -13,7 +13,7 @@ import {
   VERSION_FIX,
   within,
 } from './fields.js';
-import { rtpcsSchema } from './sound/rtpcs.js';
+import { rtpcsSchema } from './sound/rtpc-schema.js';
 import { zonesSchema } from './sound/spatial.js';
 import type { StoredBy } from './track-type.js';
 import { animationTrack } from './tracks/animation.js';

@@ -39,3 +39,8 @@ export function refuseUnknownLength(path: DocumentPath, clip: string, otherFix: 
   const fix = `The timeline's length depends on this clip's, which is unknown. Give the clip or the document a "duration", or ${otherFix}.`;
   if (!context.hasDuration) context.refuse(path, clip, fix);
 }
+
+/** Whether a time is written as the end of something. */
+export function isClosing(time: unknown): boolean {
+  return typeof time === 'string' && /\.end\s*$/.test(time);
+}

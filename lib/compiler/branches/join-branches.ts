@@ -1,8 +1,9 @@
 /** Joins the waits and the jumps of a document and of all its shots. */
 import { comparePlaces, EPSILON, type Exit, type Fork, type Place, SHORTEST_LOOP } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
+import type { PlacedJump, PlacedWait } from '../contents.js';
 import { round } from '../times.js';
-import { NEXT_ORDER, type PlacedJump, type PlacedWait } from './resolve-exits.js';
+import { NEXT_ORDER } from './resolve-exits.js';
 
 /** A fork, and where the document writes it. */
 export interface WrittenFork extends Fork {

@@ -1,6 +1,8 @@
 /** Works out where the jumps and the choices of one document lead, and the order of what happens at one time. */
 import { type DocumentPath, EPSILON, groupBy, type Place, SHORTEST_LOOP, type Wait } from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
+import type { PlacedJump, PlacedWait } from '../contents.js';
+import { isClosing } from '../times.js';
 import type { DocumentTime } from '../track-type.js';
 import type { WrittenJump } from '../tracks/jump.js';
 import type { WrittenWait } from '../tracks/wait.js';
@@ -31,37 +33,13 @@ export function edgesIn(order: number): number {
 /** Less than the difference between the orders of any two waits. */
 export const NEXT_ORDER = 1e-7;
 
-export interface PlacedWait {
-  /** Its choices' `goTo` are set last of all, from `exits`. */
-  readonly wait: Wait;
-  /** The name by which a `goTo` means the wait, such as `s1/ask`. Undefined inside a shot that has no id. */
-  readonly fullName: string | undefined;
-  /** The order of the wait's end. */
-  readonly order: number;
-  /** Where each choice leads. Undefined for a choice that goes on from the wait. */
-  readonly exits: readonly (Place | undefined)[];
-  readonly path: DocumentPath;
-  /** The wait's `at` and `to`, as the document writes them. */
-  readonly times: readonly unknown[];
-  /** Whether a shot's trim has cut the wait off. */
-  readonly isTrimmed?: boolean;
-}
-
-export interface PlacedJump extends Place, Pick<WrittenJump, 'path' | 'time'> {
-  readonly exit: Place;
-}
-
-/** Whether a time is written as the end of something. */
-export function isClosing(time: unknown): boolean {
-  return typeof time === 'string' && /\.end\s*$/.test(time);
-}
-
 /** The place to go to so that a wait comes next. `order` is that of its end. */
 export function placeBefore({ at, end }: Pick<Wait, 'at' | 'end'>, order: number): Place {
   return { at, order: end > at ? ORDER.landing : order - NEXT_ORDER };
 }
 
 /** `waitInShot` gives the place before the wait with a name such as `s1/ask`, if there is one. */
+
 export function resolveExits(
   writtenWaits: readonly WrittenWait[],
   writtenJumps: readonly WrittenJump[],

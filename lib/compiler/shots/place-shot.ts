@@ -1,8 +1,8 @@
 /** Moves what a shot holds into its parent's time, trimmed and cast. */
 import { castName, type Cut, EPSILON, type Place, startsIn } from '../../core/index.js';
-import { edgesIn, ORDER, placeBefore, type PlacedWait } from '../branches/resolve-exits.js';
+import { edgesIn, ORDER, placeBefore } from '../branches/resolve-exits.js';
 import type { Compilation } from '../compilation.js';
-import type { Lists } from '../contents.js';
+import type { Lists, PlacedWait } from '../contents.js';
 import { compareTimes } from '../times.js';
 import type { ShotClip } from '../tracks/sequence.js';
 import { placeRtpcs } from './place-rtpcs.js';

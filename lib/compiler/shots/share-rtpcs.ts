@@ -1,6 +1,6 @@
 /** Joins the RTPCs of the same name that a document and its shots declare. */
 import { type ControlRange, type DocumentPath, groupBy } from '../../core/index.js';
-import type { DeclaredRtpc, RtpcDocument } from '../sound/rtpcs.js';
+import type { DeclaredRtpc, RtpcDocument } from '../sound/rtpc-schema.js';
 import { compareTimes } from '../times.js';
 
 type ControlDocument = NonNullable<RtpcDocument['controls']>[number];

@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import {
   type AudioTrack,
   type CompiledRtpc,
@@ -8,53 +7,18 @@ import {
   MIN_DILATION,
   overlayCurves,
   type RtpcControl,
-  SHAPE_NAMES,
   STEM_PROPERTIES,
   suggest,
 } from '../../core/index.js';
 import type { Lists } from '../contents.js';
-import { anyNumber, fields, list, text } from '../fields.js';
 import { declarationsByName, shareControls } from '../shots/share-rtpcs.js';
 import type { TrackContext } from '../track-type.js';
-import { ownKeysOf, type RtpcKeys, rtpcName } from '../tracks/rtpc.js';
+import { ownKeysOf, type RtpcKeys } from '../tracks/rtpc.js';
+import type { RtpcDocument } from './rtpc-schema.js';
 import { type JoinedSound, stemRtpcs } from './stem-rtpcs.js';
-
-const shape = v.optional(
-  v.picklist(SHAPE_NAMES, 'Write "constant", "linear", "log", "exponential", "s" or "inverted-s".'),
-);
-
-export const rtpcsSchema = list(
-  fields({
-    name: rtpcName,
-    min: v.optional(anyNumber),
-    max: v.optional(anyNumber),
-    default: v.optional(anyNumber),
-    controls: v.optional(
-      list(
-        fields({
-          target: text('Write a stem and its property, such as "music.lowpassHz", or the name of an AudioParam.'),
-          curve: v.pipe(
-            list(fields({ x: anyNumber, y: anyNumber, shape })),
-            v.nonEmpty('A curve needs at least one point: { "x": 0, "y": 0 }.'),
-          ),
-        }),
-      ),
-    ),
-  }),
-);
-
-export type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
 
 /** The range of the built-in RTPC, which is the authored dilation times the live one. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
-
-/** One entry of a document's `rtpcs`. */
-export interface DeclaredRtpc {
-  readonly rtpc: RtpcDocument;
-  readonly path: DocumentPath;
-  /** For an entry of a shot: when that shot is first heard, and first seen. */
-  readonly shotStart?: { readonly heard: number; readonly seen: number };
-}
 
 /** Compiles a document's RTPCs, and adds the keys from their tracks. The built-in dilation RTPC is always included. */
 export function compileRtpcs(

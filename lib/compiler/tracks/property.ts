@@ -10,6 +10,7 @@ import {
   type PropertyTrack,
 } from '../../core/index.js';
 import { ease, fields, list, name, number, text, time } from '../fields.js';
+import { isClosing } from '../times.js';
 import { defineTrack, type TrackContext } from '../track-type.js';
 
 const VALUE_FIX = 'Write a number, a list of numbers, a colour ("#ff8800"), true, false or text.';
@@ -86,6 +87,8 @@ function compile(track: PropertyDocument, context: TrackContext): PropertyTrack 
 
   const numbers = new Float64Array(keys.length * width);
   if (width > 0) keys.forEach(({ value }, index) => writeNumbers(value, valueType, numbers, index * width));
+  const closingKeys: number[] = [];
+  keys.forEach(({ at }, index) => isClosing(at) && closingKeys.push(index));
   return {
     target: track.target,
     valueType,
@@ -94,6 +97,7 @@ function compile(track: PropertyDocument, context: TrackContext): PropertyTrack 
     numbers,
     states: width > 0 ? [] : keys.map(({ value }) => value as boolean | string),
     eases: width === 0 ? keys.map(() => 'step') : easesOf(keys),
+    ...(closingKeys.length > 0 && { closingKeys }),
   };
 }
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { CurvePoint, DocumentPath } from '../../core/index.js';
 import { anyNumber, ease, fields, list, name, text, time } from '../fields.js';
+import { isClosing } from '../times.js';
 import { defineTrack } from '../track-type.js';
 
 export const rtpcName = text('Write the name of an RTPC.');
@@ -27,7 +28,12 @@ export const rtpcTrack = defineTrack({
   compile({ rtpc, keys }, context): RtpcKeys {
     const times = context.times(keys, ['keys'], rtpc);
     for (const at of times) context.reach(at);
-    const points = keys.map(({ value, ease = 'linear' }, index) => ({ x: times[index]!, y: value, shape: ease }));
+    const points = keys.map(({ at, value, ease = 'linear' }, index) => ({
+      x: times[index]!,
+      y: value,
+      shape: ease,
+      ...(isClosing(at) && { isClosing: true }),
+    }));
     return { rtpc, path: context.trackPath, keys: points };
   },
 });

@@ -22,6 +22,8 @@ export interface CurvePoint {
   readonly x: number;
   readonly y: number;
   readonly shape: Shape | EaseName | BezierPoints;
+  /** For a key of an RTPC: whether its time is written as an end, as in a property track's `closingKeys`. */
+  readonly isClosing?: boolean;
 }
 
 /** Each shape is sampled into a table with this many steps, because calling its function would allocate. */

@@ -18,6 +18,8 @@ export interface PropertyTrack {
   readonly states: readonly (boolean | string)[];
   /** The ease from each key to the next. The list is empty if all are linear. */
   readonly eases: readonly (EaseName | BezierPoints)[];
+  /** The indices of the keys whose time is written as an end, such as `line.end`. Such a key belongs to the branch before. */
+  readonly closingKeys?: readonly number[] | undefined;
   /** Computes the value instead of keys. Only the tracks that `bindNumber` makes have it. */
   readonly valueAt?: (storyTime: number) => number;
 }

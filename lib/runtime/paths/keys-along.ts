@@ -3,6 +3,7 @@
  *
  * - A key that is jumped over does not apply. The value stays as it was, and then moves to the next key that does.
  * - The value does not start towards a key while a choice may still lead past that key.
+ * - A track writes nothing until one of its keys is sure to be played.
  */
 import { EPSILON, type Excerpt, lastAtOrBelow, type PropertyTrack } from '../../core/index.js';
 import { TrackSampler } from '../posing/track-sampler.js';
@@ -18,25 +19,34 @@ interface HeldKey extends Value {
   readonly ease: PropertyTrack['eases'][number] | undefined;
 }
 
+/** A key this far from a fork is clearly on one side of it. */
+const BESIDE_FORK = 4 * EPSILON;
+
 /** Follows one track along a path. Call `next` for each leg in which the track is posed, in order. */
 export class KeysAlong {
   /** The index of the last key that was played. */
   #lastKey = -1;
   /** Whether the value was moving from that key to the next one, or waiting to, when the last leg ended. */
   #isOnItsWay = true;
-  /** The value at the end of the last leg. */
-  #value: Value;
+  /** The value at the end of the last leg. Undefined while the track writes nothing. */
+  #value: Value | undefined;
+  private readonly track: PropertyTrack;
 
   constructor(
-    private readonly track: PropertyTrack,
+    track: PropertyTrack,
     private readonly window: Excerpt,
     private readonly rules: KeyRules,
   ) {
-    this.#value = valueOf(track, 0);
+    this.track = withClosingKeysEarlier(track);
+    // A key at the very start of the story or of a shot gives the value that all branches begin with.
+    if (track.times[0]! + window.shift <= Math.max(0, window.from) + EPSILON) this.#value = valueOf(track, 0);
   }
 
-  /** Returns a function that makes the track for this leg. Most legs are in the past, and their track is never needed. */
-  next(leg: Leg): () => PropertyTrack {
+  /**
+   * Returns a function that makes the track for this leg, because most legs are in the past and their track is never
+   * needed. Returns undefined if the track writes nothing in this leg.
+   */
+  next(leg: Leg): (() => PropertyTrack) | undefined {
     const { track, window, rules } = this;
     const from = Math.max(window.from, leg.from) - window.shift;
     const to = Math.min(window.to, leg.to) - window.shift;
@@ -48,7 +58,6 @@ export class KeysAlong {
     const skipsNoKey = isFirstLeg || this.#lastKey === this.#keysBefore(from) - 1;
     const continues = isFirstLeg || (skipsNoKey && (this.#isOnItsWay || this.#lastKey < 0));
     const first = this.#keysBefore(from) + Number(!skipsNoKey && this.#closesBranchAt(from));
-    const held = continues ? undefined : { ...this.#value, at: from, ease: track.eases[Math.max(0, this.#lastKey)] };
 
     // The leg plays the keys from `first` up to `ahead`, and may move towards the key `ahead`.
     const ahead = this.#keysBefore(to);
@@ -57,6 +66,14 @@ export class KeysAlong {
     const endsOnKey = this.#keysAt(to) > Number(isJump) || this.#closesBranchAt(to);
     const aheadTime = track.times[ahead];
     const goesOn = aheadTime !== undefined && (!fork || endsOnKey || rules.isCertain(fork, aheadTime + window.shift));
+    if (!this.#value) {
+      // No movement leads to this key, so at a question's own time it belongs to the branch that starts there.
+      const isSure =
+        aheadTime !== undefined && (!fork || rules.isCertain(fork, aheadTime + window.shift + BESIDE_FORK / 2));
+      if (first >= track.times.length || (ahead <= first && !isSure)) return undefined;
+      this.#value = valueOf(track, first);
+    }
+    const held = continues ? undefined : { ...this.#value, at: from, ease: track.eases[Math.max(0, this.#lastKey)] };
     const start = continues ? Math.max(0, first - 1) : first;
     const end = fork ? Math.max(start, ahead + Number(goesOn), Number(continues)) : track.times.length;
     let made: PropertyTrack | undefined;
@@ -83,6 +100,15 @@ export class KeysAlong {
   #closesBranchAt(time: number): boolean {
     return this.#keysAt(time) === 1 && this.rules.closesBranch(this.track, this.#keysBefore(time), this.window.shift);
   }
+}
+
+/** Moves each key that is written as the end of something to just before its time, and so before any fork there. */
+function withClosingKeysEarlier(track: PropertyTrack): PropertyTrack {
+  if (!track.closingKeys) return track;
+  const times = track.times.slice();
+  for (const key of track.closingKeys) times[key]! -= BESIDE_FORK;
+  for (let key = times.length - 2; key >= 0; key--) times[key] = Math.min(times[key]!, times[key + 1]!);
+  return { ...track, times, closingKeys: undefined };
 }
 
 function valueOf({ numbers, states, width }: PropertyTrack, key: number): Value {

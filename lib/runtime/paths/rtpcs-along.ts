@@ -21,14 +21,16 @@ import type { Leg, Route } from './legs.js';
 import type { LineAlong } from './sound-along.js';
 
 export function rtpcsAlong(path: Route, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
-  function keysOf({ keys, duck, layers }: CompiledRtpc): CurvePoint[] {
+  function keysOf({ keys, duck, layers, default: initial }: CompiledRtpc): CurvePoint[] {
     if (duck) {
       const over = new Set(duck.lines);
       const heard = lines.flatMap(({ placed, original }) => (over.has(original) ? placed : []));
       return duckKeys(duck, heard, map);
     }
     if (keys.length === 0) return [];
-    const own = partsAlong(layers?.own ?? keys, ALWAYS, path.legs, rules).flat();
+    const keyed = partsAlong(layers?.own ?? keys, ALWAYS, path.legs, rules).flat();
+    // The RTPC has its default in the legs before its keys apply.
+    const own: CurvePoint[] = keyed[0]?.x === 0 ? keyed : [{ x: 0, y: initial, shape: 'step' }, ...keyed];
     const shots = (layers?.shots ?? []).flatMap(({ points, picture }) => {
       const window = { from: points[0]!.x, to: points.at(-1)!.x, shift: 0 };
       const legs = path.legs.filter((leg) => shows(leg, picture));
@@ -63,7 +65,9 @@ function partsAlong(
     // The curve starts afresh in the first of the legs, whatever was jumped over before it.
     const start = along ? leg.from : Math.min(leg.from, window.from);
     along ??= new KeysAlong(trackOf(points), window, rules);
-    const { times, numbers, eases } = along.next({ ...leg, from: start })();
+    const makeKeys = along.next({ ...leg, from: start });
+    if (!makeKeys) return [];
+    const { times, numbers, eases } = makeKeys();
     const keys = Array.from(times, (x, key): CurvePoint => ({ x, y: numbers[key]!, shape: eases[key]! }));
     // A key at a fork's own time belongs to the branch that starts there.
     const end = leg.fork && window.to > leg.to + EPSILON ? to - 2 * EPSILON : to;
@@ -79,6 +83,7 @@ function trackOf(points: readonly CurvePoint[]): PropertyTrack {
     times: Float64Array.from(points, ({ x }) => x),
     numbers: Float64Array.from(points, ({ y }) => y),
     states: [],
+    closingKeys: points.flatMap(({ isClosing }, key) => (isClosing ? key : [])),
     // Only ducking has keys whose shapes are not eases.
     eases: points.map(({ shape }) => shape) as PropertyTrack['eases'],
   };

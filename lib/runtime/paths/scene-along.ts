@@ -57,6 +57,7 @@ export function posedAlong(path: Route, rules: KeyRules): PosedTrack[] {
       const range = placeRange(track.window, leg);
       if (!range) return;
       const makeKeys = keys[part]?.next(leg);
+      if (keys[part] && !makeKeys) return;
       if (index <= present && latest.has(track) && !covered.has(track)) parts[latest.get(track)!] = undefined;
       latest.set(track, parts.length);
       const written = index < present && track.window.to <= leg.to + EPSILON ? propertiesOf(track) : undefined;

@@ -137,7 +137,7 @@ describe('a question', () => {
 
 describe('what is jumped over', () => {
   const endOf = (choice, ...pairs) => {
-    const bind = { door: -1 };
+    const bind = { door: 0 };
     const play = rig(fork({ tracks: [keys('door', ...pairs)] }), { bind });
     play.director.play({ choices: [choice] });
     const seen = new Set();
@@ -164,6 +164,45 @@ describe('what is jumped over', () => {
     ];
     expect(endOf('yes', ...pairs)[0]).toBe(90);
     expect(endOf('no', ...pairs)).toEqual([-90, 0]);
+  });
+
+  test('has no first key that holds from the start', () => {
+    const tracks = [keys('seen', ['agree', false]), keys('door', [1.2, 0], [1.8, 90], [2.5, 20])];
+    const valuesAfter = (choice) => {
+      const bind = { seen: true, door: 45 };
+      const play = asked(fork({ tracks }), { bind });
+      expect(bind).toEqual({ seen: true, door: 45 });
+      play.director.choose(choice);
+      play.step();
+      return bind;
+    };
+    expect(valuesAfter('yes')).toEqual({ seen: false, door: 0 });
+    expect(valuesAfter('no')).toEqual({ seen: true, door: 20 });
+  });
+
+  test.each([
+    ['yes', { seen: false, door: 90 }, 1],
+    ['no', { seen: true, door: -90 }, 0],
+  ])('includes a key that is written as the end of its branch: %s', (choice, expected, fear) => {
+    const tracks = [
+      { type: 'marker', markers: [{ name: 'a', at: 1, to: 2 }] },
+      keys('seen', [0, true], ['a.end', false]),
+      keys('door', [1, 0], ['a.end', 90], [2.2, 0], [2.8, -90]),
+      {
+        type: 'rtpc',
+        rtpc: 'fear',
+        keys: [
+          { at: 0, value: 0, ease: 'step' },
+          { at: 'a.end', value: 1 },
+        ],
+      },
+    ];
+    const bind = { seen: true, door: 0 };
+    const play = answered(choice, fork({ tracks, rtpcs: [{ name: 'fear' }] }), { bind });
+    play.run(0.1);
+    if (choice === 'no') expect(bind.door).toBe(0);
+    play.run(1.5);
+    expect([bind, play.director.rtpc('fear').value]).toEqual([expected, fear]);
   });
 
   test('leaves a movement that spans all branches at its story time', () => {
