@@ -61,7 +61,8 @@ function partsAlong(
   let along: KeysAlong | undefined;
   return legs.flatMap((leg) => {
     const [from, to] = [Math.max(window.from, leg.from), Math.min(window.to, leg.to)];
-    if (from > to + EPSILON) return [];
+    // A jump back to a question makes a leg of no length, which plays no key.
+    if (from > to + EPSILON || (along && leg.fork && leg.to - leg.from <= EPSILON)) return [];
     // The curve starts afresh in the first of the legs, whatever was jumped over before it.
     const start = along ? leg.from : Math.min(leg.from, window.from);
     along ??= new KeysAlong(trackOf(points), window, rules);

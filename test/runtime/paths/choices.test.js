@@ -278,6 +278,20 @@ describe('a jump back to the question', () => {
     expect([play.names, bind.door, play.director.choices]).toEqual(['aYyNz', 90, ['yes', 'no']]);
   });
 
+  test('does not apply the key of an RTPC that starts another branch at the time of the question', () => {
+    const track = {
+      type: 'rtpc',
+      rtpc: 'fear',
+      keys: [
+        { at: 0, value: 0, ease: 'step' },
+        { at: 1, value: 1 },
+      ],
+    };
+    const back = { type: 'jump', jumps: [{ at: 3, goTo: 'answer' }] };
+    const play = answered('no', fork({ tracks: [track, back], rtpcs: [{ name: 'fear' }] }));
+    expect([play.run(1.5).state, play.director.rtpc('fear').value]).toEqual(['waiting', 0]);
+  });
+
   test('is saved with its history, at any frame', () => {
     const whole = rig(hub(), { bind: { door: 0 } }).start();
     const answers = ['yes', 'yes', 'no'];
