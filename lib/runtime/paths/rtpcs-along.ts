@@ -34,7 +34,9 @@ export function rtpcsAlong(path: Route, map: TimeMap, rules: KeyRules, lines: re
     const shots = (layers?.shots ?? []).flatMap(({ points, picture }) => {
       const window = { from: points[0]!.x, to: points.at(-1)!.x, shift: 0 };
       const legs = path.legs.filter((leg) => shows(leg, picture));
-      return partsAlong(points, window, legs, rules);
+      // The last point may only hold the last key's value to the end of the shot, and is then not a key.
+      const isHeld = points.at(-1)!.y === points.at(-2)?.y;
+      return partsAlong(isHeld ? points.slice(0, -1) : points, window, legs, rules);
     });
     return overlayCurves(own, shots);
   }

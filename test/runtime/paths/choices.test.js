@@ -205,6 +205,25 @@ describe('what is jumped over', () => {
     expect([bind, play.director.rtpc('fear').value]).toEqual([expected, fear]);
   });
 
+  test('sets no RTPC at the end of the shot that it is in', () => {
+    const track = {
+      type: 'rtpc',
+      rtpc: 'fear',
+      keys: [
+        { at: 0, value: 0 },
+        { at: 2.5, value: 1 },
+      ],
+    };
+    const documents = { talk: { version: 1, ...fork({ tracks: [track], rtpcs: [{ name: 'fear' }] }) } };
+    const timeline = timelineOf(
+      { duration: 6, tracks: [{ type: 'sequence', clips: [{ src: 'talk', at: 0 }] }] },
+      { documents },
+    );
+    const play = answered('yes', timeline);
+    play.run(2.5);
+    expect(play.director.rtpc('fear').value).toBe(0);
+  });
+
   test('leaves a movement that spans all branches at its story time', () => {
     const bind = { x: 0 };
     const play = answered('no', fork({ tracks: [ramp('x', 4)] }), { bind });

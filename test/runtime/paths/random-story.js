@@ -111,7 +111,7 @@ export function storyOf(plan, version) {
     const [fixed, random] = [0, isPlayed ? 1 : 2 + version].map((kind) =>
       randomOf(plan.seed * 1000 + index * 10 + kind),
     );
-    // A track has its first key's value from the very start, so that key is always in the first part.
+    // The first part has keys in each track, so that the later parts always find a value.
     const hasKeys = () => index === 0 || (plan.keepsKeys ? fixed : random).chance(0.6);
     const part = randomPart(random, plan, index * PART, hasKeys);
     if (!isPlayed && version === 0) {
