@@ -67,7 +67,7 @@ export interface AudioClip extends CompiledClip {
   readonly length?: number | undefined;
   /** The story time at which the clip ends, if the document ties its end to one. Only the compiler reads it. */
   readonly to?: number | undefined;
-  /** For a clip in a shot: the story time at which the shot's sound ends, and the fade there. Only the compiler reads it. */
+  /** For a clip in a shot: the story time at which the shot's sound ends, and the fade there. */
   readonly shotEnd?: { readonly at: number; readonly fade: number };
   /** If the clip is heard before or after its shot is seen: the range in which the shot is seen. */
   readonly picture?: StoryRange | undefined;

@@ -8,6 +8,7 @@ import {
   ClipClock,
   DECLICK_SECONDS,
   EPSILON,
+  isInRealTime,
   oneAtATime,
   type SpokenLine,
   startsIn,
@@ -95,12 +96,29 @@ export function stemAlong(
       if (open.has(entry) || (!landsInside(entry) && !startsIn(anchor, stretch)) || end <= from + EPSILON) continue;
       const first = Math.max(start, from);
       const trimmed = trimStart(clip, inStory.secondsBetween(start, first), DECLICK_SECONDS);
-      laid.push({ ...trimmed, at: inPath.at(first + shift) });
+      const placed = { ...trimmed, at: inPath.at(first + shift) };
+      // After a jump, the tail of a shot's sound lies under the path's slow motion, and not under the story's.
+      const tailEnd = isInRealTime(mode) && runsOver(clip.picture, stretch) ? clip.shotEnd : undefined;
+      laid.push(
+        tailEnd ? cutAgain(placed, inPath.secondsBetween(first + shift, tailEnd.at + shift), tailEnd.fade) : placed,
+      );
       entry.hasStarted = true;
       if (!playsOn && (mode === 'realtime' || end > stretch.to + EPSILON)) open.set(entry, laid.length - 1);
     }
   });
   return carryOn ? oneAtATime(laid, inPath) : laid;
+}
+
+/** Undoes the cut at a clip's end, and cuts the clip after `seconds` instead. */
+function cutAgain(clip: AudioClip, seconds: number, fade: number): AudioClip {
+  const { duration = Infinity, trim } = clip;
+  const whole = duration + (trim?.tail ?? 0);
+  const uncut = {
+    ...clip,
+    duration: whole < Infinity ? whole : undefined,
+    trim: trim && { ...trim, tail: 0, fadeOut: 0 },
+  };
+  return trimEnd(uncut, seconds, fade, Infinity);
 }
 
 export interface LineAlong {

@@ -442,3 +442,13 @@ test('followChoices leaves a loop that the defaults lead into', () => {
   const timeline = followChoices(timelineOf(fork({ after: 'answer' })));
   expect([timeline.cues.map(({ name }) => name).join(''), timeline.duration, timeline.waits]).toEqual(['aYyNz', 4, []]);
 });
+
+test("slow motion in a branch that is jumped over does not lengthen the tail of a shot's real-time sound", () => {
+  const wind = {
+    version: 1,
+    tracks: [{ type: 'audio', mode: 'realtime', clips: [{ src: 'wind', at: 0, loop: true }] }],
+  };
+  const tracks = [{ type: 'sequence', clips: [{ src: 'wind', at: 0, duration: 1, soundTail: 0.5 }] }];
+  const timeline = timelineOf(fork({ tracks, dilation: [{ from: 1, to: 2, speed: 0.5 }] }), { documents: { wind } });
+  expect(['yes', 'no'].map((choice) => followChoices(timeline, [choice]).audio[0].clips[0].duration)).toEqual([2, 1.5]);
+});
