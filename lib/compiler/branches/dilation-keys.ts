@@ -21,16 +21,21 @@ export function endKeysWithBranches(keys: readonly DilationKey[], forks: readonl
   for (const landing of [...landings].sort((a, b) => a - b)) {
     const count = all.filter(({ at }) => at <= landing + EPSILON).length;
     let index = count - 1;
-    while (index >= 0 && all[index]!.at < landing - EPSILON && canLandWithout(all[index]!.at, landing, forks)) index--;
+    while (index >= 0 && all[index]!.at < landing - EPSILON && canArriveWithout(all[index]!.at, landing, forks))
+      index--;
     if (index === count - 1) continue;
     all.splice(count, 0, { at: landing, dilation: all[index]?.dilation ?? 1, ease: createEase('step') });
   }
   return all;
 }
 
-function canLandWithout(keyTime: number, landing: number, forks: readonly Fork[]): boolean {
+/** Whether play can come to `landing`, by a jump or by playing on, without having played the key. */
+function canArriveWithout(keyTime: number, landing: number, forks: readonly Fork[]): boolean {
   const playsKey = ({ start, fork }: Section): boolean =>
     startsIn(keyTime, { from: start.at, to: fork?.at ?? Infinity });
-  for (const [{ start }] of sectionsFrom(forks, [START], playsKey)) if (start.at === landing) return true;
+  for (const [{ start, fork }] of sectionsFrom(forks, [START], playsKey)) {
+    const getsThere = start.at === landing || startsIn(landing, { from: start.at, to: fork?.at ?? Infinity });
+    if (getsThere && !startsIn(keyTime, { from: start.at, to: landing })) return true;
+  }
   return false;
 }

@@ -452,3 +452,7 @@ test("slow motion in a branch that is jumped over does not lengthen the tail of 
   const timeline = timelineOf(fork({ tracks, dilation: [{ from: 1, to: 2, speed: 0.5 }] }), { documents: { wind } });
   expect(['yes', 'no'].map((choice) => followChoices(timeline, [choice]).audio[0].clips[0].duration)).toEqual([2, 1.5]);
 });
+
+test.each([1.5, 2.5])('a dilation key at %s s holds only until its branch joins the other', (at) => {
+  expect(timelineOf(fork({ dilation: [{ at, speed: 0.5 }] })).dilationAt(3.5)).toBe(1);
+});
