@@ -95,10 +95,12 @@ export function stemAlong(
       const { clip, start, end, anchor } = entry;
       if (open.has(entry) || (!landsInside(entry) && !startsIn(anchor, stretch)) || end <= from + EPSILON) continue;
       const first = Math.max(start, from);
-      const trimmed = trimStart(clip, inStory.secondsBetween(start, first), DECLICK_SECONDS);
+      // The lead of a shot's sound may lie in a branch that is jumped over, whose slow motion must not count.
+      const leadEnd = Math.min(first, Math.max(start, anchor));
+      const trimmed = trimStart(clip, leadEnd - start + inStory.secondsBetween(leadEnd, first), DECLICK_SECONDS);
       const placed = { ...trimmed, at: inPath.at(first + shift) };
       // After a jump, the tail of a shot's sound lies under the path's slow motion, and not under the story's.
-      const tailEnd = isInRealTime(mode) && runsOver(clip.picture, stretch) ? clip.shotEnd : undefined;
+      const tailEnd = isInRealTime(mode) && clip.picture ? clip.shotEnd : undefined;
       laid.push(
         tailEnd ? cutAgain(placed, inPath.secondsBetween(first + shift, tailEnd.at + shift), tailEnd.fade) : placed,
       );
