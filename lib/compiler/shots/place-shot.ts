@@ -5,6 +5,7 @@ import type { Compilation } from '../compilation.js';
 import type { Lists, PlacedWait } from '../contents.js';
 import { compareTimes } from '../times.js';
 import type { ShotClip } from '../tracks/sequence.js';
+import { checkCastLengths } from './cast-lengths.js';
 import { placeRtpcs } from './place-rtpcs.js';
 import { placeSound, soundExcerptOf } from './place-sound.js';
 import { placeAnimations, placePosed } from './place-tracks.js';
@@ -13,6 +14,7 @@ import { clamp, isShown, type ShotUse, useOf } from './shot-use.js';
 export function placeShot(clip: ShotClip, compilation: Compilation): Lists {
   const shot = compilation.shot(clip.src);
   const use = useOf(clip, compilation);
+  checkCastLengths(clip, use, compilation);
   const { from, shift } = use;
   const moved = <Item extends { readonly at: number; readonly end: number }>(item: Item): Item => ({
     ...item,
@@ -24,7 +26,8 @@ export function placeShot(clip: ShotClip, compilation: Compilation): Lists {
   const named = (name: string): string => (clip.id === undefined ? name : `${clip.id}/${name}`);
   // The clip's place in its document tells the uses of a shot apart, and does not depend on any recording.
   const key = `shot ${[clip.path.at(-3), clip.path.at(-1)].join('.')}`;
-  const heard = { ...use, ...soundExcerptOf(clip, use) };
+  const sound = soundExcerptOf(clip, use);
+  const heard = { ...use, ...sound, showsEnd: sound.to >= shot.duration - EPSILON };
 
   return {
     ...placeSound(clip, use, use.casts, compilation),

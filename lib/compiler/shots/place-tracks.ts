@@ -24,11 +24,17 @@ import { compareTimes } from '../times.js';
 import { castMouth } from './place-sound.js';
 import { clamp, type ShotUse } from './shot-use.js';
 
-/** A mouth that follows the shot's sound is posed while that sound is `heard`. */
+/** The largest share of an `INSTANT` for which a track is posed. */
+const LONGEST_SHARE = 0.9;
+
+/**
+ * A mouth that follows the shot's sound is posed while that sound is `heard`. All instants are equally long here, so
+ * that the order of the tracks decides whose pose stays, also between different shots.
+ */
 export function placePosed(tracks: readonly PosedTrack[], seen: ShotUse, heard: ShotUse): PosedTrack[] {
   return (seen.from > 0 ? playedUpTo(tracks, seen) : tracks).flatMap((track) => {
     const use = track.followsSound ? heard : seen;
-    const range = rangeOf(track.window, use);
+    const range = rangeOf(track.window, use, LONGEST_SHARE);
     if (!range) return [];
     // A mouth follows its speaker or its stem by name, and the cast renames those too.
     const compiled = track.followsSound ? castMouth(track.compiled as MouthTrack, use.casts) : track.compiled;
@@ -58,15 +64,18 @@ function isOver({ to }: StoryRange, { from }: ShotUse): boolean {
   return to <= from + 2 * EPSILON;
 }
 
-/** The range of the parent in which a track is posed. Tracks that are posed for an instant keep the order of their ends. */
-function rangeOf(own: StoryRange, use: ShotUse): StoryRange | undefined {
+/**
+ * The range of the parent in which a track is posed. Tracks that are posed for an instant keep the order of their ends,
+ * unless each is given the same `fixedShare` of an instant.
+ */
+function rangeOf(own: StoryRange, use: ShotUse, fixedShare?: number): StoryRange | undefined {
   const { from, to, shift, showsEnd } = use;
   const start = clamp(own.from, use) + shift;
-  const instant = (share: number): StoryRange => ({ from: start, to: start + share * INSTANT });
+  const instant = (share: number): StoryRange => ({ from: start, to: start + (fixedShare ?? share) * INSTANT });
   if (isOver(own, use)) return instant(0.1 + (0.4 * own.to) / from);
   if (own.from > to + EPSILON || (own.from >= to - EPSILON && !showsEnd)) return undefined;
   if (from > 0 && own.to < from + INSTANT) return instant(0.5 + (0.4 * (own.to - from)) / INSTANT);
-  return placeRange(own, use) ?? instant(0.9);
+  return placeRange(own, use) ?? instant(LONGEST_SHARE);
 }
 
 /**
@@ -129,6 +138,7 @@ function lastMovement({ placements, during = ALWAYS }: AnimationTrack, time: num
     const { at, shown } = placement;
     const [startsAt, stopsAt] = [Math.max(at, during.from), shown?.stopsAt ?? Infinity];
     if (startsAt > time + EPSILON || at > stopsAt + EPSILON) return latest;
-    return Math.max(latest, startsAt + 2 * EPSILON, Math.min(placementEnd(placement, 0), stopsAt));
+    const movesUntil = Math.max(startsAt + 2 * EPSILON, Math.min(placementEnd(placement, 0), stopsAt));
+    return Math.max(latest, Math.min(movesUntil, during.to));
   }, -Infinity);
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type AnimationPlacement, type AnimationTrack, placementEnd } from '../../core/index.js';
+import { type AnimationPlacement, type AnimationTrack, placementEnd, placeOf } from '../../core/index.js';
 import { extent, fields, flag, list, name, NO_REVERSE, text, trim, within } from '../fields.js';
 import { byTime, lengthReader, refuseUnknownLength, round } from '../times.js';
 import { defineTrack, type TrackContext } from '../track-type.js';
@@ -50,7 +50,10 @@ function compile(track: AnimationDocument, context: TrackContext): AnimationTrac
     const lengths = context.animationLengths(clip.clip, track.target);
     const [length] = lengths;
     if (lengths.length > 1 && duration === undefined && !clip.loop && !context.hasDuration)
-      context.warn('ambiguous-target', explainLengths(clip.clip, track.target, lengths), [...clipPath, 'clip']);
+      context.warn('ambiguous-target', explainLengths(clip.clip, track.target, lengths, context), [
+        ...clipPath,
+        'clip',
+      ]);
     if (duration === undefined && clip.loop)
       context.reachLoop(clipPath, clip.clip, at, at + (length ?? 0) / placement.speed);
     else if (duration !== undefined || length !== undefined) context.reach(placementEnd(placement, length ?? 0));
@@ -66,11 +69,18 @@ function compile(track: AnimationDocument, context: TrackContext): AnimationTrac
   return { target: track.target, placements: byTime(clips) };
 }
 
-function explainLengths(clip: string, target: string | undefined, lengths: readonly number[]): string {
+function explainLengths(
+  clip: string,
+  target: string | undefined,
+  lengths: readonly number[],
+  context: TrackContext,
+): string {
   const list = lengths.map((length) => `${round(length)} s`).join(', ');
   const actor = target === undefined ? 'this track' : `"${target}"`;
-  const fix =
-    target === undefined
+  const isInShot = placeOf(context.trackPath).file !== undefined;
+  const fix = isInShot
+    ? 'A shot has one length for every cast, so give the clip or the shot\'s document a "duration".'
+    : target === undefined
       ? 'Give the track a "target", or rename the clips.'
       : 'Rename the clips, or pass whole models instead of their clips, as the option "animations" or with --animations.';
   return `Several animation clips are named "${clip}" (${list}), and nothing says which is for ${actor}, so the timeline's length counts the longest. ${fix}`;

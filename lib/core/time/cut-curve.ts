@@ -4,6 +4,8 @@ import { NumberBox } from './number-box.js';
 
 /** A part of an eased segment has no ease of its own, so it becomes this many straight segments. */
 const CHORDS = 64;
+/** A trim reads a curve slightly before the cut, so a step that is less than this share of the value is not a real one. */
+const LEAST_STEP = 1e-6;
 
 /**
  * The points of a curve's part from `from` to `to`, moved by `shift`. The part has a point at each finite end, unless
@@ -50,17 +52,31 @@ export function cutCurve(points: readonly CurvePoint[], from: number, to: number
 export function overlayCurves(base: readonly CurvePoint[], shots: readonly (readonly CurvePoint[])[]): CurvePoint[] {
   const done: CurvePoint[] = [];
   let rest = base;
+  /** Where a held value gives way to the curve beneath it. That is a change even if the two have the same value. */
+  let handovers: number[] = [];
   const byStart = [...shots].sort(([a], [b]) => (Math.abs(a!.x - b!.x) > EPSILON ? a!.x - b!.x : 0));
   for (const shot of byStart) {
     const end = shot.at(-1)!;
     for (const point of cutCurve(rest, -Infinity, shot[0]!.x)) done.push(point);
-    const beneath = cutCurve(rest, end.x, Infinity).filter(
-      (point, index, all) => point.x > end.x || all[index + 1]?.x !== end.x,
-    );
-    const stepsAtEnd = end.x > shot[0]!.x && valueBefore(rest, end.x) !== beneath[0]!.y;
-    rest = [...shot.slice(0, -1), { ...end, shape: 'step' }, ...(stepsAtEnd ? beneath : fromFirstChange(beneath))];
+    const beneath = curveFrom(rest, end.x);
+    const stepsAtEnd = end.x > shot[0]!.x && isStep(valueBefore(rest, end.x), beneath[0]!.y);
+    const changed = stepsAtEnd ? beneath : fromFirstChange(beneath);
+    handovers = handovers.filter((x) => x > end.x - EPSILON && x > shot[0]!.x + EPSILON);
+    const [handover = Infinity] = handovers;
+    const resumed = handover < (changed[0]?.x ?? Infinity) ? curveFrom(rest, Math.max(handover, end.x)) : changed;
+    if (resumed[0] && resumed[0].x < handover) handovers.unshift(resumed[0].x);
+    rest = [...shot.slice(0, -1), { ...end, shape: 'step' }, ...resumed];
   }
   return [...done, ...rest];
+}
+
+function isStep(before: number, after: number): boolean {
+  return Math.abs(after - before) > LEAST_STEP * Math.max(1, Math.abs(before));
+}
+
+/** The part of a curve from an x on, after any step there. */
+function curveFrom(points: readonly CurvePoint[], x: number): CurvePoint[] {
+  return cutCurve(points, x, Infinity).filter((point, index, all) => point.x > x || all[index + 1]?.x !== x);
 }
 
 /** The value that a curve comes to at an x, before any step there. */

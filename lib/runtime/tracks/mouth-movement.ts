@@ -1,5 +1,6 @@
 import {
   type AudioClip,
+  EPSILON,
   lastAtOrBelow,
   type MouthLevels,
   type SpokenLine,
@@ -80,7 +81,8 @@ export function keyedUtterance(visemes: Visemes): Utterance {
 /** The syllables are spread over the `whole` line, so they do not depend on whether a later choice cuts the line short. */
 function mime(at: number, end: number, whole = { from: at, to: end }): Utterance {
   const length = whole.to - whole.from;
-  const syllables = Math.max(1, Math.round(length * SYLLABLES_PER_SECOND));
+  // A line of whole seconds can lie halfway between two counts, and a rounding error in its times must not decide.
+  const syllables = Math.max(1, Math.round((length + EPSILON) * SYLLABLES_PER_SECOND));
   return {
     at,
     end,

@@ -2,6 +2,7 @@ import { followChoices } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { Curve, NumberBox } from '../../../lib/core/index.ts';
 import { rig, timelineOf } from '../../support/play.js';
+import { compile as compileForSet, onSet } from '../../support/shots/test-set.js';
 
 const doc = (...tracks) => ({ version: 1, tracks });
 const lasting = (duration, ...tracks) => ({ ...doc(...tracks), duration });
@@ -111,6 +112,25 @@ describe("a shot's RTPC keys", () => {
     expect(fearAt(followChoices(compile(main, { a: lasting(1, fear([0, 1])) })), 0.5, 1.5)).toEqual([0, 0]);
   });
 
+  test('start at the very end of a shot that only its sound tail reaches', () => {
+    const documents = { a: lasting(1, fear([0, 1])), act: lasting(2, sequence({ src: 'a', at: 2 })) };
+    const main = lasting(3, sequence({ src: 'act', at: 0, duration: 1, soundTail: 1 }));
+    expect(fearAt(compile(main, documents), 1.5, 2.5)).toEqual([0, 1]);
+  });
+
+  test("give way to the parent's next step, even if that goes to the value that an earlier shot has left", () => {
+    const documents = { a: lasting(1, fear([0, 1])), b: lasting(1, fear([0, 0.5])) };
+    const main = doc(fear([0, 0, 'step'], [4, 1]), sequence({ src: 'a', at: 0 }, { src: 'b', at: 2 }));
+    expect(fearAt(compile(main, documents), 3.5, 4.5)).toEqual([0.5, 1]);
+  });
+
+  test('hold their last value where two uses of one ramp meet beneath them', () => {
+    const ramp = lasting(4, fear([0, 0], [4, 1]));
+    const act = lasting(2, sequence({ src: 'ramp', at: 0 }, { src: 'ramp', at: 0, duration: 2 }, { src: 'a', at: 1 }));
+    const main = lasting(3, sequence({ src: 'act', at: 0, offset: 0.5 }));
+    expect(fearAt(compile(main, { ramp, act, a: lasting(1, fear([0, 1])) }), 2.5)).toEqual([1]);
+  });
+
   test('keep their name when a role has the same one', () => {
     const main = doc(sequence({ src: 'a', at: 0, cast: { fear: 'Ada' } }));
     expect(fearAt(compile(main, { a: lasting(1, fear([0, 1])) }), 0.5)).toEqual([1]);
@@ -135,6 +155,68 @@ test("a shot has the main document's metresPerUnit unless it has its own", () =>
   const main = { ...doc(sequence({ src: 'a', at: 0 }, { src: 'b', at: 1 })), metresPerUnit: 0.01 };
   const { audio } = compile(main, { a: a('one'), b: { ...a('other'), metresPerUnit: 1 } });
   expect(audio.map(({ space }) => space.near)).toEqual([200, 2]);
+});
+
+function stateAt(time, main, documents) {
+  const play = onSet(compileForSet({ rtpcs: [{ name: 'fear' }], ...main }, documents));
+  play.director.seek(time);
+  play.step();
+  return play.state();
+}
+
+test('a mimed line has the same syllables wherever its shot starts', () => {
+  const a = doc(
+    { type: 'dialogue', speaker: 'Ada', lines: [{ at: 0, duration: 1, text: 'Run!' }] },
+    { type: 'mouth', speaker: 'Ada', target: 'Ada.position.z' },
+  );
+  // In binary, 1.4 - 0.4 is less than 1.
+  const [early, late] = [0, 0.4].map((at) => stateAt(at + 0.05, doc(sequence({ src: 'a', at })), { a })['Ada mouth']);
+  expect(early).toBeGreaterThan(0.1);
+  expect(late).toBeCloseTo(early, 9);
+});
+
+describe('what starts at the very end of a shot', () => {
+  test("does not cover the pose that the next shot starts with, on a game's own track", () => {
+    const rise = (base) => lasting(1, { type: 'rise', target: 'Ada.position.y', base, at: 0, duration: 0 });
+    const documents = {
+      a: rise(1),
+      b: rise(2),
+      first: lasting(1, sequence({ src: 'a', at: 1 })),
+      second: lasting(3, sequence({ src: 'b', at: 0 })),
+    };
+    const main = doc(sequence({ src: 'first', at: 0 }, { src: 'second', at: 1, offset: 2 }));
+    expect(stateAt(1.5, main, documents)['Ada own track']).toBe(2);
+  });
+
+  test('stays beneath a later animation track of that shot when a trim skips the shot', () => {
+    const walk = (at, offset) => ({
+      type: 'animation',
+      target: 'Ada',
+      clips: [{ clip: 'Walk', at, offset, duration: 0.5 }],
+    });
+    const documents = { a: lasting(1, walk(1, 0), walk(0, 2)), act: lasting(3, sequence({ src: 'a', at: 0 })) };
+    const armAt = (time, offset) => stateAt(time, doc(sequence({ src: 'act', at: 0, offset })), documents)['Ada clips'];
+    expect([armAt(2.5, 0), armAt(0.5, 2)]).toEqual([26, 26]);
+  });
+});
+
+describe('actors whose clips have one name and different lengths', () => {
+  const actor = (name, duration) => ({ name, children: [], animations: [{ name: 'Bow', duration }] });
+  const warningsOf = (target, cast, duration) => {
+    const a = { ...doc({ type: 'animation', target, clips: [{ clip: 'Bow', at: 0 }] }), duration };
+    const animations = [actor('Ada', 2), actor('Bo', 3), actor('Cy', 2)];
+    const { warnings } = compile(doc(sequence({ src: 'a', at: 0, cast: { [target]: cast } })), { a }, { animations });
+    return warnings.map(({ message }) => message);
+  };
+
+  test.each(['Speaker', 'Ada'])('get a warning that asks for a duration, in the role %s', (role) => {
+    expect(warningsOf(role, 'Bo')).toEqual([expect.stringMatching(/one length for every cast.*"duration"/)]);
+    expect(warningsOf(role, 'Bo', 3)).toEqual([]);
+  });
+
+  test('get no warning if the cast keeps the length', () => {
+    expect(warningsOf('Ada', 'Cy')).toEqual([]);
+  });
 });
 
 describe('nesting that multiplies', () => {

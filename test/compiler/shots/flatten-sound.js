@@ -1,6 +1,6 @@
 /** Flattens slow motion and audio clips. Times are in ticks, and a clip may start or end between two. */
 import { mono } from '../../support/render.js';
-import { seconds, TICKS_PER_SECOND } from '../../support/shots/random.js';
+import { seconds, ticks, TICKS_PER_SECOND } from '../../support/shots/random.js';
 import { SAMPLE_RATE, SOUNDS } from '../../support/shots/test-set.js';
 import { curveOfKeys } from './flatten-values.js';
 
@@ -89,7 +89,9 @@ export function writeClip(clip, clock, end, files) {
   const frames = (time) => Math.round(seconds(time) * SAMPLE_RATE);
   const [source] = SOUNDS[clip.src].channels;
   const ownEnd = frames(clip.head + own);
-  const count = frames(clip.head + Math.min(length, playedBy(clip, Math.max(clip.start, end) + 1, clock))) + 2;
+  // The file may stop after the timeline's end, but so late that the fade at its own end is not heard.
+  const needed = playedBy(clip, Math.max(clip.start, end) + 1, clock) + ticks(clip.cutOut);
+  const count = frames(clip.head + Math.min(length, needed)) + 2;
   const rise = (distance, fade) => (fade ? Math.max(0, distance) / (fade * SAMPLE_RATE) : 1);
   const samples = Array.from({ length: count }, (_, frame) => {
     const gain = Math.min(1, rise(frame, clip.fadeIn), rise(ownEnd - frame, clip.fadeOut));

@@ -55,8 +55,15 @@ export function curveOfClips(clips) {
     const wraps = Math.floor((time - Number(isBefore || hasStopped)) / CLIPS[clip]);
     return 1 + time - Math.max(0, wraps) * CLIPS[clip];
   };
-  const lastAt = (tick) => valueAt(tick, !clips.some(({ at }) => ticks(at) === tick));
-  return { lastAt, before: (tick) => valueAt(tick, true), at: (tick) => valueAt(tick, false), ease: () => 'linear' };
+  const startsAt = (tick) => clips.some(({ at }) => ticks(at) === tick);
+  const lastAt = (tick) => valueAt(tick, !startsAt(tick));
+  return {
+    startsAt,
+    lastAt,
+    before: (tick) => valueAt(tick, true),
+    at: (tick) => valueAt(tick, false),
+    ease: () => 'linear',
+  };
 }
 
 /** The part of a layer that a shot shows, in the parent's ticks. Undefined if it shows none. */
@@ -68,6 +75,7 @@ export function trimLayer(layer, { from, to, shift, showsEnd }) {
     at: (tick) => layer.at(tick - shift),
     ease: (tick) => layer.ease(tick - shift),
     lastAt: (tick) => (layer.lastAt ?? layer.at)(tick - shift),
+    startsAt: (tick) => (tick - shift < to || showsEnd) && layer.startsAt?.(tick - shift),
     from: Math.max(layer.from, from) + shift,
     to: Math.min(layer.to, to) + shift,
     last: layer.to <= to ? layer.last : showsEnd ? (layer.lastAt ?? layer.at)(to) : layer.before(to),
@@ -88,7 +96,8 @@ function play(layers, initial, end) {
   for (let tick = 0; ; tick++) {
     const before = layers.filter(({ from, to }) => from < tick && tick <= to);
     for (const layer of before) {
-      if (layer.to === tick && layer.last !== layer.before(tick)) paused.delete(layer);
+      // A clip that starts moves its target, even to the pose in which the clip before it stopped.
+      if (layer.to === tick && (layer.last !== layer.before(tick) || layer.startsAt?.(tick))) paused.delete(layer);
       if (!paused.has(layer)) value = layer.to === tick ? layer.last : layer.before(tick);
     }
     const ending = before.findLast((layer) => layer.to === tick && !paused.has(layer));
@@ -142,7 +151,8 @@ export function overlay(base, layers) {
   return [...layers]
     .sort((a, b) => a.from - b.from)
     .reduce((beneath, layer) => {
-      const changesAt = (tick) => glides(beneath, tick) || (tick > layer.from && jumps(beneath, tick));
+      const changesAt = (tick) =>
+        glides(beneath, tick) || (tick > layer.from && (jumps(beneath, tick) || beneath.resumesAt?.(tick)));
       let resumes = layer.to;
       while (resumes < HORIZON && !changesAt(resumes)) resumes++;
       const held = constant(layer.last);
@@ -151,6 +161,8 @@ export function overlay(base, layers) {
         before: (tick) => curveAt(tick - 1).before(tick),
         at: (tick) => curveAt(tick).at(tick),
         ease: (tick) => curveAt(tick).ease(tick),
+        // A lower curve changes here, even if it changes to the value that this layer has held.
+        resumesAt: (tick) => tick === resumes || (tick > resumes && beneath.resumesAt?.(tick)),
       };
     }, base);
 }
@@ -163,7 +175,13 @@ export function trimRtpcLayers(layers, use) {
     const [first] = early;
     const curve = overlay(first.to < Infinity ? overlay(constant(first.last), [first]) : first, early.slice(1));
     const to = Math.max(use.from, ...early.map((layer) => layer.to));
-    later.unshift({ ...curve, from: use.from, to, last: to < Infinity ? curve.at(to) : undefined });
+    later.unshift({
+      ...curve,
+      resumesAt: undefined,
+      from: use.from,
+      to,
+      last: to < Infinity ? curve.at(to) : undefined,
+    });
   }
   return later.flatMap((layer) => trimLayer(layer, use) ?? []);
 }

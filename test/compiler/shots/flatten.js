@@ -133,7 +133,14 @@ function readDocument(src, documents) {
 
   const names = new Map([...definitions.keys()].map((name) => [name, rangeOf(name)]));
   const hasDuration = written !== undefined;
-  return { ...all, names, pace, clock, hasDuration, duration: hasDuration ? ticks(written) : end };
+  const isPastLimit = [...uses.values()].some(
+    ({ shot, from, to, shift }) =>
+      shot.isPastLimit ||
+      Array.from({ length: to - from }, (_, tick) => pace(from + tick + shift))
+        .flat()
+        .some((log) => Math.exp(log) < 0.999 / 16 || Math.exp(log) > 256 * 1.001),
+  );
+  return { ...all, names, pace, clock, isPastLimit, hasDuration, duration: hasDuration ? ticks(written) : end };
 }
 
 /** A clip with a fade-out and no end of its own fades out where its document ends. A loop may be shown past that end. */
@@ -181,10 +188,14 @@ function placeShot({ cast = {}, soundLead = 0, soundTail = 0, soundFade = 0 }, u
   };
 }
 
-/** Returns the flat document and its audio files. Undefined if its slow motion is past what one document can have. */
+/**
+ * Returns the flat document and its audio files. Undefined if its slow motion is past what one document can have, or if
+ * the product in any shot is past the manual's limit, even in a part that is trimmed off.
+ */
 export function flatten(documents) {
   const main = contentsOf('main.json', documents);
-  const { duration, clock, pace } = main;
+  const { duration, clock, pace, isPastLimit } = main;
+  if (isPastLimit) return undefined;
   // The stretcher reads ahead, so the slow motion after the end counts too.
   const dilation = Array.from({ length: duration + 10 }, (_, tick) =>
     pace(tick).map((log, side) => ({

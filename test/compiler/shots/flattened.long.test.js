@@ -1,5 +1,6 @@
 import { timelineFrom } from 'twopop';
 import { expect, test } from 'vitest';
+import { levelsOf } from '../../../lib/audio/loading/mouth-levels.ts';
 import { casesOf } from '../../support/fuzz.js';
 import { forEachSeed, randomOf, seconds, ticks } from '../../support/shots/random.js';
 import { checkAlike, compile, differenceOf, onSet, samplesOf } from '../../support/shots/test-set.js';
@@ -77,12 +78,14 @@ async function compareWithFlat(seed) {
   // The stretcher rounds its positions to samples, so the last digit of a time map can change all its later phases.
   timelines[1] = timelineFrom({ ...timelines[1], dilation: timelines[0].dilation });
 
-  // The renders come first, because they measure the levels that move the mouths.
   const [actual, expected] = [await samplesOf(timelines[0]), await samplesOf(timelines[1], flat.files)];
   expect(Math.abs(actual.length - expected.length)).toBeLessThanOrEqual(1);
   const { size, second } = differenceOf(actual, expected);
   expect(size, `The samples at ${second} s`).toBeLessThan(SAMPLE_TOLERANCE);
 
+  // Without the levels of its file, a line is only mimed.
+  for (const { mouthFiles, levels } of timelines)
+    for (const src of mouthFiles) levels.set(src, await levelsOf(flat.files[src]));
   const random = randomOf(seed);
   comparePlay(timelines, random);
   compareSeeks(timelines, random);
