@@ -100,10 +100,10 @@ function waitsOffering({ waits }: Timeline, choice: string): string[] {
 }
 
 /** Throws unless the timeline has a choice with this name, in the wait with the name `wait` if that is given. */
-export function checkChoice({ waits }: Pick<Timeline, 'waits'>, choice: string, wait?: string): void {
+export function checkChoice({ waits }: Pick<Timeline, 'waits'>, choice: unknown, wait?: string): void {
   const names = waits.flatMap(({ name, choices = [] }) => ((wait ?? name) === name ? choices.map(nameOf) : []));
-  if (names.includes(choice)) return;
+  if (names.some((name) => name === choice)) return;
   const subject = wait === undefined ? 'The timeline has' : `The wait "${wait}" offers`;
-  const name = String(choice as unknown);
+  const name = String(choice);
   throw new RangeError(`${subject} no choice "${name}".${suggest(name, names)}`);
 }

@@ -103,7 +103,8 @@ export class StoryFlow {
   skipLine(): void {
     const { timeline, pathTime, isWaiting, waits, gameLoop } = this.#playhead;
     const line = timeline.lines.filter(({ at, end }) => at <= pathTime + EPSILON && end > pathTime + EPSILON).at(-1);
-    if (!this.play() || isWaiting || !line) return;
+    const play = this.play();
+    if (!play || play.isQueued || isWaiting || !line) return;
     const nextLine = timeline.lines.find(({ at }) => at > pathTime + EPSILON)?.at ?? Infinity;
     // A wait that repeats the line is not released, so the skip ends with the present pass.
     const { at = Infinity, end = Infinity } = waits.next ?? {};

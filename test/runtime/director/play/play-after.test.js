@@ -226,6 +226,16 @@ test('a wait at the start of a queued play is announced only when its turn comes
   expect([directors[1].state, directors[1].wait.name]).toEqual(['waiting', 'door']);
 });
 
+test('skipLine() does nothing on a queued play, which has not begun its line', () => {
+  const speaks = { type: 'dialogue', lines: [{ at: 0, duration: 0.5, text: 'Hello' }] };
+  const { directors, steps } = setUp([{}, { tracks: [speaks] }]);
+  void directors[0].play();
+  void directors[1].play({ after: directors[0] });
+  steps(1);
+  directors[1].skipLine();
+  expect(directors[1].storyTime).toBe(0);
+});
+
 test('a director refuses to wait for itself, for a circle, or for what is not a director', () => {
   const { directors, states } = setUp([{}, {}, {}]);
   const [first, second, third] = directors;
