@@ -38,6 +38,8 @@ export interface SceneOptions {
   readonly cast?: Readonly<Record<string, object | string>> | undefined;
   /** Where the scene takes place. Authored positions and rotations of top-level actors and cameras are relative to it. */
   readonly origin?: Object3D | undefined;
+  /** The objects of the level, such as a door, that tracks move as if there were no `origin`. Give objects or names. */
+  readonly inPlace?: readonly (Object3D | string)[] | undefined;
 }
 
 /** A three.js scene, ready to be a director's `bind`. */
@@ -64,10 +66,12 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   if (!isObject3D(root)) {
     throw new TypeError('bindScene needs a three.js Object3D, such as a Scene or gltf.scene.');
   }
-  const { animations = root.animations, gameCamera, canvas, targets = {}, cast = {}, origin } = options;
+  const { animations = root.animations, gameCamera, canvas, targets = {}, cast = {}, origin, inPlace = [] } = options;
   checkCast(cast);
   if (origin !== undefined && !isObject3D(origin))
     throw new TypeError('The option "origin" must be a three.js Object3D, such as an actor or an empty object.');
+  if (!isListOfObjectsOrNames(inPlace))
+    throw new TypeError('The option "inPlace" must be a list of three.js objects or their names, such as ["Gate"].');
   const frame = origin && new OriginFrame(origin);
   const rest = new RestPose();
   const given = Object.values({ ...targets, ...cast }).filter(isObject3D);
@@ -112,11 +116,20 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   const settings = { root, rest, animations, targets, cast, gameCamera };
   // All branches of the story count, so that a choice does not change which objects go to the origin.
   const findActors = (story: Timeline, tools: LookupTools): Actors =>
-    new Actors(story, new IndexedScene(settings, { ...tools, warn: () => undefined }), origin!, gameCamera, tools);
-  const lookUpForPlay = (tools: BindingTools): { scene: IndexedScene; actors: Actors | undefined } => ({
-    scene: new IndexedScene(settings, tools),
-    actors: origin && findActors(tools.story, tools),
-  });
+    new Actors(
+      story,
+      new IndexedScene(settings, { ...tools, warn: () => undefined }),
+      origin!,
+      inPlace,
+      gameCamera,
+      tools,
+    );
+  const lookUpForPlay = (tools: BindingTools): { scene: IndexedScene; actors: Actors | undefined } => {
+    const scene = new IndexedScene(settings, tools);
+    // This lookup only gives the warnings, which `findActors` does not.
+    for (const name of inPlace) if (typeof name === 'string') scene.names.findObject(name, `"${name}" in "inPlace"`);
+    return { scene, actors: origin && findActors(tools.story, tools) };
+  };
 
   return {
     contents: {
@@ -162,4 +175,8 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       return [reset, ...bindings, bindRig(rig), ...sound];
     },
   };
+}
+
+function isListOfObjectsOrNames(list: unknown): boolean {
+  return Array.isArray(list) && list.every((item) => typeof item === 'string' || isObject3D(item));
 }

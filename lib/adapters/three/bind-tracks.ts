@@ -43,6 +43,7 @@ export function bindTracks(
     },
   });
 
+  const cuts = origin?.bindCuts(timeline.cuts) ?? [];
   const advance: Binding = {
     label: refresh.label,
     pose(storyTime) {
@@ -53,11 +54,11 @@ export function bindTracks(
   // Each call of a binding allocates memory for its time argument, so a binding with nothing to do is left out.
   const hasRanges = animations.some(({ during }) => during) || posed.some(({ window }) => window.from > -Infinity);
   return [
-    ...(hasRanges ? [advance] : []),
+    ...(hasRanges || cuts.length > 0 ? [advance] : []),
     ...(clips?.bindings ?? []),
     ...tracks,
     ...(clips?.bindEndsOfKeys() ?? []),
-    ...(origin ? [origin] : []),
+    ...(origin ? [...cuts, origin] : []),
     refresh,
   ];
 }

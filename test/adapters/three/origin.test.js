@@ -261,3 +261,60 @@ test('an actor that is its own origin keeps its order of angles and its pivot', 
   expect(ada.rotation.toArray().slice(0, 3)).toEqual(near([0.5, 1.5, 0]));
   expect([...ada.position]).toEqual(near([10, 0, 0]));
 });
+
+describe('an object of the level', () => {
+  const HOME = [1, 0, 2];
+  const AT_ORIGIN = near([12, 0, -1]);
+  const swing = keys('Gate.rotation.y', 0, 1.5);
+
+  function level(fields, documents, options) {
+    const scene = new THREE.Scene();
+    const gate = at(character('Gate', scene).root, HOME);
+    named(new THREE.PerspectiveCamera(), 'Cam', gate);
+    const timeline = timelineOf({ duration: 9, ...fields }, { documents });
+    const animations = [slide('Rattle', 'Hips', 1)];
+    return Object.assign(staged(scene, timeline, { animations, origin: marker(scene), ...options }), { gate });
+  }
+
+  describe.each([
+    ['keys', swing],
+    ['a clip', { type: 'animation', target: 'Gate', clips: [{ clip: 'Rattle', at: 0, duration: 1 }] }],
+    ['keys on a part', keys('Gate/Head.rotation.x', 0, 1)],
+    ['a cut', { type: 'camera', cuts: [{ at: 0, camera: 'Gate/Cam' }] }],
+  ])('with %s in a shot', (_, track) => {
+    const documents = { shot: { version: 1, duration: 1, tracks: [track] } };
+    const shot = { type: 'sequence', clips: [{ src: 'shot', at: 3 }] };
+
+    test('goes to the origin only when that shot starts', () => {
+      const play = level({ tracks: [shot] }, documents);
+      const placeAt = (time) => (play.at(time), worldOf(play.gate));
+      expect([1, 3, 2.9, 8, 0].map(placeAt)).toEqual([HOME, AT_ORIGIN, HOME, AT_ORIGIN, HOME]);
+    });
+
+    test.each([
+      ['open', AT_ORIGIN],
+      ['leave', HOME],
+    ])('goes there only if the choice leads to that shot: %s', (choice, place) => {
+      const choices = [{ name: 'open' }, { name: 'leave', goTo: 5 }];
+      const play = level({ tracks: [shot, { type: 'wait', waits: [{ name: 'ask', at: 1, choices }] }] }, documents);
+      play.start().run(1.2);
+      expect(worldOf(play.gate)).toEqual(HOME);
+      play.director.choose(choice);
+      play.run(3.5);
+      expect(worldOf(play.gate)).toEqual(place);
+    });
+  });
+
+  test.each([{}, { Door: 'Gate' }])('is keyed where it stands if it is in inPlace, with the cast %j', (cast) => {
+    const play = level({ tracks: [swing] }, {}, { cast, inPlace: ['Gate'] });
+    play.at(1);
+    expect([worldOf(play.gate), play.gate.rotation.y, play.warnings]).toEqual([HOME, 1.5, []]);
+  });
+
+  test('is reported if inPlace misspells it, or is not a list', () => {
+    const play = level({ tracks: [swing] }, {}, { inPlace: ['Gaet'] });
+    play.at(1);
+    expect(play.warnings).toMatchObject([{ message: expect.stringMatching(/"inPlace".*Did you mean "Gate"/) }]);
+    expect(() => level({}, {}, { inPlace: 'Gate' })).toThrow('must be a list');
+  });
+});

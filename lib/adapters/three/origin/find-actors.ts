@@ -20,25 +20,34 @@ export class Actors {
   readonly animated = new Set<Object3D>();
   /** The objects that cuts name. */
   readonly cameras = new Set<Object3D>();
+  /** Which of the `cameras` each name in a cut means. */
+  readonly cameraByName = new Map<string, Object3D>();
   /** The objects that a camera looks at or a sound comes from. They stay where they are. */
   readonly #followed = new Set<Object3D>();
+  /** The objects to which the origin does not apply. */
+  readonly #inPlace: readonly Object3D[];
 
   /** The lookups of `scene` must give no warnings, because binding the tracks gives them. */
   constructor(
     timeline: Timeline,
     private readonly scene: IndexedScene,
     private readonly origin: Object3D,
+    inPlace: readonly (Object3D | string)[],
     private readonly gameCamera: Object3D | undefined,
     private readonly tools: LookupTools,
   ) {
+    this.#inPlace = inPlace
+      .flatMap((given) => (typeof given === 'string' ? (scene.names.findObject(given, '') ?? []) : given))
+      .flatMap((node) => [node, lightTargetOf(node) ?? node]);
     for (const target of keyedTargets(timeline)) this.#addKeyed(target);
     for (const track of timeline.animations)
       for (const clip of new Set(track.placements.map(({ clip }) => clip))) this.#addClip(clip, track);
     for (const { camera, lookAt } of timeline.cuts) {
       const holder = camera === null ? undefined : scene.names.findObject(camera, '');
-      if (holder && cameraIn(holder)) this.cameras.add(scene.names.startOfPath(camera!, holder));
+      if (holder && cameraIn(holder)) this.cameraByName.set(camera!, scene.names.startOfPath(camera!, holder));
       this.#addNamed(this.#followed, lookAt);
     }
+    for (const node of this.cameraByName.values()) this.cameras.add(node);
     const sources = timeline.audio.flatMap(({ space, clips }) => [space?.source, ...clips.map(({ source }) => source)]);
     for (const source of new Set(sources)) this.#addNamed(this.#followed, source);
   }
@@ -52,6 +61,7 @@ export class Actors {
   isTopLevel(node: Object3D): boolean {
     const { actors } = this.scene.names.cast;
     const isCast = actors.includes(node);
+    if (this.#inPlace.some((kept) => (isCast ? node === kept : isWithin(node, kept)))) return false;
     // A group that holds the origin is the level, or a vehicle on which the scene takes place.
     if ('isBone' in node || (isWithin(this.origin, node) && !isCast && node !== this.origin)) return false;
     return pathToRoot(node)

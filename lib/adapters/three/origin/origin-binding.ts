@@ -1,7 +1,8 @@
 import { type Object3D, Quaternion, Vector3 } from 'three';
-import { ALWAYS } from '../../../core/index.js';
+import { ALWAYS, type Cut, EPSILON } from '../../../core/index.js';
 import type { Binding, PropertyPath, StoryRange } from '../../../index.js';
 import type { Cast } from '../cast.js';
+import { pathToRoot } from '../frozen-matrices.js';
 import { isObject3D, isWithin } from '../name-index.js';
 import type { SceneRefresh } from '../scene-refresh.js';
 import { Timetable } from '../timetable.js';
@@ -10,11 +11,22 @@ import { type Actors, lightTargetOf, PLACED_PROPERTIES, throughLightTarget } fro
 import type { OriginFrame, OriginPin } from './origin-frame.js';
 import { PlacedActor } from './placed-actor.js';
 
-/** Moves the top-level actors and cameras of one play to the origin. Pose this binding after the tracks. */
+/** The length of the range in which a cut takes its camera to the origin. Any short time will do. */
+const CUT_SECONDS = 0.001;
+
+/**
+ * Moves the top-level actors and cameras of one play to the origin. An object that is not in the cast *enters*, and so
+ * goes there, only when a track or a cut first acts on it. Pose this binding after the tracks.
+ */
 export class OriginBinding implements Binding {
   readonly label = 'origin';
-  /** An actor is placed while a track writes to it, and whenever the origin moves. Otherwise the game may move it. */
-  readonly timetable = new Timetable<{ readonly actor: PlacedActor; readonly property: string }>();
+  /**
+   * An actor is placed while a track writes to it, and whenever the origin moves. Otherwise the game may move it. An item
+   * with no `property` only makes the actor enter.
+   */
+  readonly timetable = new Timetable<{ readonly actor: PlacedActor; readonly property?: string }>();
+  /** The earliest time at which the timetable makes each actor enter. */
+  readonly #entrances = new Map<PlacedActor, number>();
   /** Parents come before their children. */
   readonly #placed: PlacedActor[] = [];
   readonly #byNode = new Map<Object3D, PlacedActor | undefined>();
@@ -36,6 +48,7 @@ export class OriginBinding implements Binding {
     const lightTargets = [...moved].flatMap((node) => (actors.isTopLevel(node) && lightTargetOf(node)) || []);
     for (const node of [...moved, ...animated, ...cameras, ...lightTargets, ...cast.actors])
       if (moved.has(node) || (actors.markOf(node) && this.#isUsed(node))) this.#placedOf(node);
+    for (const node of cast.actors) this.#byNode.get(node)?.enter();
   }
 
   /** Returns the path that a track must write instead of `path`. It is the same path unless the origin applies to it. */
@@ -43,8 +56,24 @@ export class OriginBinding implements Binding {
     if (!isObject3D(path[0])) return path;
     const [node, steps] = throughLightTarget(path[0], path[1]);
     const placed = PLACED_PROPERTIES.includes(steps[0]!) ? this.#placedOf(node) : undefined;
-    if (placed) this.timetable.add({ actor: placed, property: steps[0]! }, during);
+    if (placed) {
+      this.timetable.add({ actor: placed, property: steps[0]! }, during);
+      this.#addEntrance(lightTargetOf(node), during);
+    }
+    for (const whole of pathToRoot(node)) if (this.actors.animated.has(whole)) this.#addEntrance(whole, during);
     return placed ? [placed.authored, steps] : path;
+  }
+
+  /**
+   * Makes each camera enter at the first cut to it. The bindings that this returns pose nothing. Their ranges make a
+   * director bind the scene again after a seek back over such a cut, and that puts the camera back.
+   */
+  bindCuts(cuts: readonly Cut[]): Binding[] {
+    return cuts.flatMap(({ at, camera }) => {
+      const during = at > EPSILON ? { from: at, to: at + CUT_SECONDS } : ALWAYS;
+      const isFirst = camera !== null && this.#addEntrance(this.actors.cameraByName.get(camera), during);
+      return isFirst && during !== ALWAYS ? { label: this.label, during, pose: () => undefined } : [];
+    });
   }
 
   /**
@@ -55,13 +84,18 @@ export class OriginBinding implements Binding {
     const { frame } = this;
     const { current } = this.timetable;
     frame.update();
-    for (let i = 0; i < current.length; i++) current[i]!.item.actor.startTrack(current[i]!.item.property);
+    for (let i = 0; i < current.length; i++) {
+      const { actor, property } = current[i]!.item;
+      if (property !== undefined) actor.startTrack(property);
+      else if (actor.enter()) actor.place(this.#frameNumber);
+    }
     if (!frame.position.equals(this.#lastPosition) || !frame.rotation.equals(this.#lastRotation)) {
       for (let i = 0; i < this.#placed.length; i++) this.#placed[i]!.place(this.#frameNumber);
       this.#lastPosition.copy(frame.position);
       this.#lastRotation.copy(frame.rotation);
     }
-    for (let i = 0; i < current.length; i++) current[i]!.item.actor.place(this.#frameNumber);
+    for (let i = 0; i < current.length; i++)
+      if (current[i]!.item.property !== undefined) current[i]!.item.actor.place(this.#frameNumber);
     frame.pin?.lastPose.save();
   }
 
@@ -71,7 +105,7 @@ export class OriginBinding implements Binding {
   }
 
   saveValues(): () => void {
-    const poses = this.#placed.map(({ node }) => new SavedPose(node));
+    const poses = this.#placed.filter(({ isPlaced }) => isPlaced).map(({ node }) => new SavedPose(node));
     return () => poses.forEach((pose) => pose.restore());
   }
 
@@ -82,6 +116,15 @@ export class OriginBinding implements Binding {
     for (const placed of this.#placed)
       if (revert || (!placed.isKeyed && this.actors.cameras.has(placed.node))) placed.revert();
     if (revert) this.frame.pin = this.#pinBefore;
+  }
+
+  /** Returns false if the node does not go to the origin, or enters by the start of the range already. */
+  #addEntrance(node: Object3D | undefined, during: StoryRange): boolean {
+    const actor = node && this.#byNode.get(node);
+    if (!actor || (this.#entrances.get(actor) ?? Infinity) <= during.from) return false;
+    this.#entrances.set(actor, during.from);
+    this.timetable.add({ actor }, during);
+    return true;
   }
 
   #placedOf(node: Object3D): PlacedActor | undefined {

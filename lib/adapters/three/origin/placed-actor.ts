@@ -8,8 +8,8 @@ export class PlacedActor {
   readonly authored: AuthoredPose;
   /** Whether any track has moved or turned the actor. */
   isKeyed = false;
-  #placesPosition: boolean;
-  #placesRotation: boolean;
+  #placesPosition = false;
+  #placesRotation = false;
   #placedInFrame = -1;
   readonly #found: { readonly pose: SavedPose; readonly authored: SavedPose; readonly home: SavedPose | undefined };
   readonly #lastPlaced: SavedPose;
@@ -20,12 +20,11 @@ export class PlacedActor {
    */
   constructor(
     readonly node: Object3D,
-    mark: Object3D | undefined,
+    private readonly mark: Object3D | undefined,
     private readonly frame: OriginFrame,
   ) {
     const authored = (this.authored = authoredPoseOf(node));
     this.#found = { pose: new SavedPose(node), authored: new SavedPose(authored), home: authored.home };
-    this.#placesPosition = this.#placesRotation = mark !== undefined;
     if (isWithin(frame.origin, node)) frame.measure(node, authored);
     else if (!mark) {
       authored.position.set(0, 0, 0);
@@ -37,8 +36,20 @@ export class PlacedActor {
     this.#lastPlaced = new SavedPose(authored);
   }
 
+  /** Whether this play has taken the actor to the origin, or turned it. */
+  get isPlaced(): boolean {
+    return this.#placesRotation;
+  }
+
+  /** Lets an actor that has a mark go to the origin from now on. Returns whether that is a change. */
+  enter(): boolean {
+    if (!this.mark || this.#placesPosition) return false;
+    return (this.#placesPosition = this.#placesRotation = true);
+  }
+
   /** Records that a track which writes `position`, `rotation` or `quaternion` has started. */
   startTrack(property: string): void {
+    this.enter();
     this.isKeyed = this.#placesRotation = true;
     if (property !== 'position' || this.#placesPosition) return;
     this.#placesPosition = true;
