@@ -1,12 +1,12 @@
 /**
  * Remembers the overlays that `showSubtitles` has made, so that the QA tools can draw the same subtitles in a video.
  */
-import type { Director } from '../../index.js';
+import type { Director, Line } from '../../index.js';
 
-/** An overlay's element, and whether it shows the speakers' names. */
+/** An overlay's element, and the name that it shows before a line, if any. */
 interface RegisteredOverlay {
   readonly element: HTMLElement;
-  readonly speakers: boolean;
+  readonly nameOf: (line: Line) => string | undefined;
 }
 
 /** Undefined until the page first calls `showSubtitles`. */

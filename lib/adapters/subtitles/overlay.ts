@@ -11,6 +11,8 @@ export interface SubtitleOptions {
   readonly parent?: HTMLElement | null | undefined;
   /** Whether to show who is speaking. True by default. */
   readonly speakers?: boolean | undefined;
+  /** The name to show for a `speaker`, in place of the document's. Use it for a role: `{ Speaker: 'Ada' }`. */
+  readonly speakerNames?: Readonly<Record<string, string | undefined>> | undefined;
   /** What a screen reader calls the overlay, in the player's language. By default, "Subtitles". */
   readonly label?: string | undefined;
   /** Whether to show the choices of a question, and take the player's answer. True by default. */
@@ -40,7 +42,7 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   if (!(director as Partial<Director> | undefined)?.subtitles$) throw new TypeError('showSubtitles needs a Director.');
   if (typeof document === 'undefined')
     throw new Error('showSubtitles needs a page. Without one, subscribe to director.subtitles$.');
-  const { speakers = true, label = 'Subtitles', choices = true, choiceLabels = {} } = options;
+  const { speakers = true, speakerNames = {}, label = 'Subtitles', choices = true, choiceLabels = {} } = options;
   const parent = options.parent ?? document.body;
   const element = createElement(parent.ownerDocument, 'div', 'twopop-subtitles');
   element.setAttribute('role', 'log');
@@ -48,7 +50,12 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   element.setAttribute('aria-label', label);
   parent.append(element);
   addStyle(element);
-  registerOverlay(director, { element, speakers });
+  const nameOf = ({ speaker, speakerName }: Line): string | undefined => {
+    const given = speaker !== undefined && Object.hasOwn(speakerNames, speaker) ? speakerNames[speaker] : undefined;
+    const name = given ?? speakerName;
+    return speakers && name !== '' ? name : undefined;
+  };
+  registerOverlay(director, { element, nameOf });
 
   // A line keeps its element while it is shown. Otherwise a screen reader would repeat it when another line appears.
   const shown = new Map<Line, HTMLElement>();
@@ -60,7 +67,7 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
     }
     lines.forEach((line, index) => {
       if (shown.has(line)) return;
-      shown.set(line, createParagraph(line, speakers, element.ownerDocument));
+      shown.set(line, createParagraph(line, nameOf(line), element.ownerDocument));
       element.insertBefore(shown.get(line)!, element.children[index] ?? null);
     });
   };
@@ -70,15 +77,14 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   return { element, dispose: () => subscription.unsubscribe() };
 }
 
-function createParagraph(line: Line, showsSpeaker: boolean, page: Document): HTMLElement {
-  const { id, speaker, speakerName, text, language } = line;
+function createParagraph(line: Line, speakerName: string | undefined, page: Document): HTMLElement {
+  const { id, speaker, text, language } = line;
   const paragraph = Object.assign(createElement(page, 'p', 'twopop-line'), { dir: directionOf(language) });
   if (language !== undefined) paragraph.lang = language;
   if (id !== undefined) paragraph.dataset.line = id;
   if (speaker !== undefined) paragraph.dataset.speaker = speaker;
   // `<bdi>` isolates the name, so that a name in another writing system does not reverse the line's direction.
-  if (showsSpeaker && speakerName !== undefined)
-    paragraph.append(createElement(page, 'bdi', 'twopop-speaker', speakerName), ' ');
+  if (speakerName !== undefined) paragraph.append(createElement(page, 'bdi', 'twopop-speaker', speakerName), ' ');
   paragraph.append(createElement(page, 'span', 'twopop-text', text));
   return paragraph;
 }

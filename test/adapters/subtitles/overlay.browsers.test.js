@@ -107,3 +107,12 @@ test('it is styled inside a shadow tree, lets clicks through, and leaves with it
   second.dispose();
   expect([first, second].map(({ parent }) => parent.children.length)).toEqual([0, 0]);
 });
+
+test('speakerNames gives a role the name of who plays it, and other speakers keep theirs', () => {
+  const lines = ['Speaker', 'constructor'].map((speaker) => ({ at: 0, speaker, text: 'Hi' }));
+  const { at } = screen(lines, { speakerNames: { Speaker: 'Ada' } });
+  expect(at(0).map(({ textContent, dataset }) => [textContent, dataset.speaker])).toEqual([
+    ['Ada Hi', 'Speaker'],
+    ['constructor Hi', 'constructor'],
+  ]);
+});

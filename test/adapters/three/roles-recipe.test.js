@@ -32,7 +32,9 @@ test("the manual's scene is played by each NPC where it stands, and looks the sa
   const device = new TestDevice({ sampleRate: 8000 });
   const gltf = { animations: [slide('Wave', 'Hips', 0.2)] };
   const mixer = createMixer({ context: device.context });
-  const greet = await runRecipe({ scene, gltf, mixer, gameCamera: new THREE.PerspectiveCamera() });
+  const labels = [];
+  const showSubtitles = (director, { speakerNames }) => labels.push(speakerNames[director.timeline.lines[0].speaker]);
+  const greet = await runRecipe({ scene, showSubtitles, gltf, mixer, gameCamera: new THREE.PerspectiveCamera() });
 
   for (const [npc, other] of [npcs, [...npcs].reverse()]) {
     const home = npc.root.position.clone();
@@ -53,4 +55,5 @@ test("the manual's scene is played by each NPC where it stands, and looks the sa
     expect(npc.root.position).toEqual(home);
     await settle();
   }
+  expect(labels).toEqual(['Villager', 'Villager']);
 });

@@ -80,7 +80,7 @@ export class VideoCanvas {
       ctx.drawImage(source, (width - across) >> 1, (height - down) >> 1, across, down);
     }
     const style = lines.length > 0 ? this.#subtitleStyle() : undefined;
-    if (style) this.#drawSubtitles(style.speakers ? lines : lines.map((line) => ({ ...line, speakerName: undefined })));
+    if (style) this.#drawSubtitles(lines.map((line) => ({ ...line, speakerName: style.nameOf(line) })));
   }
 
   /** Draws a frame's mode, timecode and drift in a bar at the top of the picture. */
@@ -105,12 +105,12 @@ export class VideoCanvas {
   }
 
   /** How to draw the subtitles, or undefined while they are off. */
-  #subtitleStyle(): { readonly speakers: boolean } | undefined {
+  #subtitleStyle(): { readonly nameOf: (line: Line) => string | undefined } | undefined {
     const { subtitles } = this.options;
     const overlays = overlaysOf(this.director);
     const visible = overlays?.find(({ element }) => isVisible(element));
     const isOn = (typeof subtitles === 'function' ? subtitles() : subtitles) ?? (!overlays || visible !== undefined);
-    return isOn ? (visible ?? overlays?.at(-1) ?? { speakers: true }) : undefined;
+    return isOn ? (visible ?? overlays?.at(-1) ?? { nameOf: (line) => line.speakerName }) : undefined;
   }
 
   #drawSubtitles(lines: readonly Line[]): void {
