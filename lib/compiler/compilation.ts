@@ -91,6 +91,11 @@ export class Compilation implements TrackContext {
     return this.#names.ownerOf(name) !== undefined;
   }
 
+  /** The line, marker or shot that a time is relative to. */
+  anchorOf(time: DocumentTime): ResolvedName | undefined {
+    return isRelative(time) ? this.#names.anchorOf(time) : undefined;
+  }
+
   /** Every name in this document with its times. `others` are added where their name is free. */
   resolvedNames(
     others: readonly { readonly name: string; readonly at: number; readonly end?: number }[],

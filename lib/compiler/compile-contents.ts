@@ -12,6 +12,7 @@ import {
   type Note,
   type PosedTrack,
 } from '../core/index.js';
+import { checkCueBranches } from './branches/check-branches.js';
 import { endKeysWithBranches } from './branches/dilation-keys.js';
 import { forksOf } from './branches/join-branches.js';
 import { ORDER, resolveExits } from './branches/resolve-exits.js';
@@ -23,7 +24,7 @@ import { placeShot, waitFinder } from './shots/place-shot.js';
 import { withShotDilation } from './shots/shot-dilation.js';
 import { compileZones } from './sound/spatial.js';
 import { isClosing } from './times.js';
-import type { TrackType } from './track-type.js';
+import type { DocumentTime, TrackType } from './track-type.js';
 import { checkCuesReached } from './tracks/cue.js';
 import { jumpTrack, type WrittenJump } from './tracks/jump.js';
 import type { RtpcKeys } from './tracks/rtpc.js';
@@ -93,6 +94,10 @@ export function compileContents(
     for (const part of partsOf(tracks[index]!, track, compilation))
       for (const [key, items] of Object.entries(part))
         for (const item of items) (lists[key as keyof Lists] as unknown[]).push(item);
+    if (type.type === 'cue') {
+      const times = (track as { readonly cues: readonly { readonly at: DocumentTime }[] }).cues.map(({ at }) => at);
+      checkCueBranches(tracks[index]!.compiled as Cue[], times, forks, compilation);
+    }
     // The named times of the game's own tracks become markers.
     if (ownTypes.includes(type))
       for (const named of type.namedTimes?.(track, compilation) ?? []) ownMarkers.push(compilation.markerOf(named));

@@ -128,16 +128,21 @@ export function compileValid(
 
 /** What a designer would miss in a branch that never plays, the easiest to recognise first. */
 function describe({ shots, lines, markers, cues, waits, stems, cuts }: Contents): Described[] {
-  const item = (at: number, kind: string, name: unknown): Described => ({
+  const item = (at: number, kind: string, name: unknown, order?: number): Described => ({
     at,
+    order,
     description: `the ${kind} "${String(name)}"`,
   });
   return [
     ...shots.map(({ at, id, src }) => item(at, 'shot', id ?? src)),
     ...markers.map(({ at, name }) => item(at, 'branch', name)),
     ...lines.map(({ at, id, text }) => item(at, 'line', id ?? text.slice(0, 30))),
-    ...cues.flatMap(({ cue, order, isTrimmed }) => (isTrimmed || order < 0 ? [] : item(cue.at, 'cue', cue.name))),
-    ...waits.flatMap(({ wait, order, isTrimmed }) => (isTrimmed || order < 0 ? [] : item(wait.at, 'wait', wait.name))),
+    ...cues.flatMap(({ cue, order, isTrimmed }) =>
+      isTrimmed || order < 0 ? [] : item(cue.at, 'cue', cue.name, order),
+    ),
+    ...waits.flatMap(({ wait, order, isTrimmed }) =>
+      isTrimmed || order < 0 ? [] : item(wait.at, 'wait', wait.name, order),
+    ),
     ...stems.flatMap(({ stem }) =>
       stem.mode === 'realtime' ? [] : stem.clips.map(({ at, src }) => item(at, 'clip', src)),
     ),

@@ -28,6 +28,7 @@ export function fields<Entries extends v.ObjectEntries>(entries: Entries) {
     if (expected === 'Object') return 'Write an object, in braces.';
     if (expected !== 'never') return expected === '"version"' ? VERSION_FIX : `Add ${expected}.`;
     const names = Object.keys(entries);
+    if (input === 'to' && names.includes('goTo')) return 'There is no such field. Did you mean "goTo"?';
     return `There is no such field.${suggest(String(input), names, true) || ` The fields here are ${names.join(', ')}.`}`;
   });
 }

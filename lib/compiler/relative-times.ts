@@ -69,12 +69,7 @@ export class NamedTimes {
 
   /** Every name that has been declared, with its times. */
   all(): ResolvedName[] {
-    return [...this.#ends].flatMap(([name, ends]) =>
-      ends.map((end) => {
-        this.#resolveEdge(end);
-        return { name, at: end.start!.seconds!, end: end.seconds!, language: end.owner.language };
-      }),
-    );
+    return [...this.#ends].flatMap(([name, ends]) => ends.map((end) => this.#resolvedName(name, end)));
   }
 
   /** The line or marker that a time is relative to, if it has been declared. */
@@ -82,10 +77,22 @@ export class NamedTimes {
     return this.#ends.get(this.partsOf(String(time)).name)?.[0]?.owner;
   }
 
+  /** The name that a time is relative to, with its own times. Undefined if there is no such name. */
+  anchorOf(time: string): ResolvedName | undefined {
+    const { name } = this.partsOf(time);
+    const end = this.#ends.get(name)?.[0];
+    return end && this.#resolvedName(name, end);
+  }
+
   /** A relative time in its parts: `"warn.end-4f"` is the name `warn`, the reference `warn.end` and the offset `-4f`. */
   partsOf(time: string): { readonly name: string; readonly reference: string; readonly offset: string } {
     const { reference, sign, offset } = this.#split(time.trim().normalize());
     return { name: this.#nameIn(reference), reference, offset: sign === 0 ? '' : (sign < 0 ? '-' : '+') + offset };
+  }
+
+  #resolvedName(name: string, end: Edge): ResolvedName {
+    this.#resolveEdge(end);
+    return { name, at: end.start!.seconds!, end: end.seconds!, language: end.owner.language };
   }
 
   /**
@@ -171,17 +178,23 @@ export class NamedTimes {
     if (ends.length === 1) return ends[0];
     if (ends.length > 1)
       this.refuse(path, time, `${ends.length} lines or markers are named "${name}". Rename all but one.`);
-    else this.refuse(path, time, this.#explainUnknown(name));
+    else this.refuse(path, time, this.#explainUnknown(name, time));
     return undefined;
   }
 
-  #explainUnknown(name: string): string {
+  #explainUnknown(name: string, time: string): string {
     const forms = `Write a time as ${TIME_FORMS}, or from a line or a marker ("warn.end+0.5").`;
     if (/^\d+(\.\d+)?$/.test(name.trim())) return `Seconds are a number, with no quotes: ${Number(name)}.`;
     const isNumeric = /^[\s\d.,:;+-]*(m?s|f)?$/i.test(name);
     if (isNumeric || this.#ends.has(name.split(/[.+]/)[0]!.trim())) return forms;
-    const hint = this.#suggestionsLeft-- > 0 ? suggest(name, this.#ends.keys(), true) : '';
+    const hint = this.#suggestionsLeft-- > 0 ? this.#suggestion(name, time) : '';
     return `There is no line or marker named "${name}".${hint || ` ${forms}`}`;
+  }
+
+  #suggestion(name: string, time: string): string {
+    const inShot = [...this.#ends.keys()].find((known) => known.endsWith(`/${name}`));
+    if (inShot === undefined) return suggest(name, this.#ends.keys(), true);
+    return ` A shot has one. Did you mean "${inShot.slice(0, -name.length)}${time.trim()}"?`;
   }
 
   #absolute(text: string, time: string, path: DocumentPath): number {

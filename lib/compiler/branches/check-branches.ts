@@ -1,12 +1,26 @@
-/** Finds the branches that play cannot reach, and the loops that it cannot leave. */
-import { EPSILON, type Fork, type Section, sectionsFrom, START, startsIn, type StoryRange } from '../../core/index.js';
+/** Finds the branches that play cannot reach, the loops that it cannot leave, and the cues in the wrong branch. */
+import {
+  comparePlaces,
+  type Cue,
+  EPSILON,
+  type Fork,
+  type Section,
+  sectionFrom,
+  sectionsFrom,
+  START,
+  startsIn,
+  type StoryRange,
+} from '../../core/index.js';
 import type { Compilation } from '../compilation.js';
-import { round } from '../times.js';
+import { isClosing, round } from '../times.js';
+import type { DocumentTime } from '../track-type.js';
 import type { WrittenFork } from './join-branches.js';
 
 /** Something that starts at a time, and what to call it in a message. */
 export interface Described {
   readonly at: number;
+  /** Set for a cue or a wait, which may come before a fork that has the same time. */
+  readonly order?: number | undefined;
   readonly description: string;
 }
 
@@ -21,7 +35,7 @@ export function checkBranches(
   const gaps = gapsBetween(sections, duration);
   const described = gaps.length > 0 ? items() : [];
   for (const gap of gaps) {
-    const item = described.find(({ at }) => startsIn(at, gap));
+    const item = described.find((each) => startsIn(each.at, gap) && !isPlayed(each, sections));
     if (!item) continue;
     const message = `Nothing leads to the part from ${round(gap.from)} s to ${round(gap.to)} s, so ${item.description} never plays. Add a choice or a jump that goes there, or remove it.`;
     const { path } = forks.find((fork) => reached.has(fork) && fork.at >= gap.from - EPSILON)!;
@@ -45,6 +59,38 @@ export function checkBranches(
     const message = `${subject} ${round(fork.at)} s ${fork.wait ? 'lead' : 'leads'} back to ${round(back)} s, in a loop with no way out, so the cinematic never ends. Add a choice that leaves the loop.`;
     compilation.warn('endless-loop', message, fork.path);
   }
+}
+
+/**
+ * Warns of each cue of the current track that is timed from a line or a shot, and lies past the jump which ends the
+ * branch of that line or shot. `times` has each cue's `at`, as the document writes it.
+ */
+export function checkCueBranches(
+  cues: readonly Cue[],
+  times: readonly DocumentTime[],
+  forks: readonly Fork[],
+  compilation: Compilation,
+): void {
+  const jumps = forks.filter(({ wait }) => !wait);
+  if (jumps.length === 0) return;
+  cues.forEach(({ name, at }, index) => {
+    const time = times[index]!;
+    const anchor = isClosing(time) ? undefined : compilation.anchorOf(time);
+    if (!anchor || !(anchor.end > anchor.at)) return;
+    const { fork } = sectionFrom(jumps, { at: anchor.end, order: -Infinity });
+    if (!fork || !(at >= fork.at - EPSILON)) return;
+    const message = `The cue "${name}" at "${time}" is not in the branch of "${anchor.name}", because the jump at ${round(fork.at)} s ends that branch first. Move the cue to "${anchor.name}.end", or move the jump after the cue.`;
+    compilation.warn('out-of-order', message, ['cues', index, 'at']);
+  });
+}
+
+/** Whether a cue or a wait lies in a section. A question is the last thing in its section. */
+function isPlayed({ at, order }: Described, sections: readonly Section[]): boolean {
+  if (order === undefined) return false;
+  const place = { at, order };
+  return sections.some(
+    ({ start, fork }) => comparePlaces(start, place) < 0 && (!fork || comparePlaces(place, fork) <= 0),
+  );
 }
 
 /** The ranges of the timeline that no section plays. */

@@ -72,10 +72,18 @@ export const sequenceTrack = defineTrack({
       ).map(lengthReader(clip, path, context));
       const at = context.time(clip.at, [...path, 'at']);
       const given = context.extent(clip, path, at);
-      const { duration, names } = shotOf(src, context);
+      const shot = shotOf(src, context);
+      const { duration, names } = shot;
       if (given === undefined && offset > duration + EPSILON) {
         const message = `The shot "${id ?? src}" has no length, because its "offset" of ${round(offset)} s is past its end at ${round(duration)} s. Write a smaller offset.`;
         context.warn('unreachable-clip', message, [...path, 'offset']);
+      } else if (given === undefined && needsDuration(shot)) {
+        const message = `The shot "${id ?? src}" has no length, because all that it holds is at 0 s. Give the shot or its clip a "duration".`;
+        context.warn('unreachable-clip', message, [...path, 'src']);
+      }
+      if (soundLead > 0 && offset === 0) {
+        const message = `The "soundLead" of the shot "${id ?? src}" does nothing, because a lead plays the sound that the "offset" trims off. Give the clip an "offset" of ${round(soundLead)} s or more.`;
+        context.warn('unreachable-clip', message, [...path, 'soundLead']);
       }
       for (const [role, actor] of Object.entries(cast ?? {}))
         if (FORBIDDEN_STEP.test(actor)) context.refuse([...path, 'cast', role], actor, 'Write the name of an object.');
@@ -95,6 +103,11 @@ export const sequenceTrack = defineTrack({
       };
     }),
 });
+
+/** Whether a shot has something to show, and no time to show it in. A wait gives it that time. */
+function needsDuration({ duration, hasDuration, cuts, posed, waits }: Contents): boolean {
+  return duration === 0 && !hasDuration && cuts.length + posed.length > 0 && waits.length === 0;
+}
 
 /** The compiler's context can compile a shot. `TrackContext` leaves that out, because a game's own tracks cannot hold shots. */
 function shotOf(src: string, context: TrackContext): Contents {

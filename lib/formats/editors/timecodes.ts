@@ -57,8 +57,9 @@ export class Timecodes {
       const reason = `The times count frames, and the file does not have the frame rate. Give the timeline's rate in ${option}, such as 24 or 29.97.`;
       throw new FormatError(reason, { line: cells[0]?.line });
     }
+    const advice = options.fps === undefined ? ` If the timeline has another rate, give it in ${option}.` : '';
     remarks.add(
-      `The file does not have its frame rate, and is read at ${fps} frames a second${isDropFrame ? ', drop-frame' : ''}. If the timeline has another rate, give it in ${option}.`,
+      `The file does not have its frame rate, and is read at ${fps} frames a second${isDropFrame ? ', drop-frame' : ''}.${advice}`,
     );
     return new Timecodes(frameRate(fps), isDropFrame, `Check ${option}.`);
   }

@@ -101,9 +101,13 @@ function waitsOffering({ waits }: Timeline, choice: string): string[] {
 
 /** Throws unless the timeline has a choice with this name, in the wait with the name `wait` if that is given. */
 export function checkChoice({ waits }: Pick<Timeline, 'waits'>, choice: unknown, wait?: string): void {
+  if (typeof choice !== 'string') throw new RangeError('Pass the name of a choice, such as wait.choices[0].name.');
+  if (wait !== undefined && !waits.some(({ name }) => name === wait)) {
+    const name = String(wait as unknown);
+    throw new RangeError(`The timeline has no wait "${name}".${suggest(name, waits.map(nameOf))}`);
+  }
   const names = waits.flatMap(({ name, choices = [] }) => ((wait ?? name) === name ? choices.map(nameOf) : []));
-  if (names.some((name) => name === choice)) return;
+  if (names.includes(choice)) return;
   const subject = wait === undefined ? 'The timeline has' : `The wait "${wait}" offers`;
-  const name = String(choice);
-  throw new RangeError(`${subject} no choice "${name}".${suggest(name, names)}`);
+  throw new RangeError(`${subject} no choice "${choice}".${suggest(choice, names)}`);
 }

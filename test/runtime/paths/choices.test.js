@@ -456,3 +456,9 @@ test("slow motion in a branch that is jumped over does not lengthen the tail of 
 test.each([1.5, 2.5])('a dilation key at %s s holds only until its branch joins the other', (at) => {
   expect(timelineOf(fork({ dilation: [{ at, speed: 0.5 }] })).dilationAt(3.5)).toBe(1);
 });
+
+test('a wrong argument for a choice gets an error that says what to pass', () => {
+  const { director } = asked(fork());
+  expect(() => director.hideChoice('yes', 's/answer')).toThrow('no wait "s/answer". Did you mean "answer"?');
+  for (const choice of [0, director.wait.choices[0]]) expect(() => director.choose(choice)).toThrow('Pass the name');
+});

@@ -87,3 +87,10 @@ test("the flags give an EDL's rate and start", async () => {
   await twopop('import m.edl --into main.json --fps 24 --timeline-start 00:59:58:00');
   expect(tracksOf('main.json')[1].markers).toEqual([{ name: 'door', at: 3.5 }]);
 });
+
+test('an import with --fps does not advise to give --fps', async () => {
+  workIn({ 'm.edl': edl([['01:00:01:12', 'door']]) });
+  const { out, err } = await twopop('import m.edl --fps 24');
+  expect(out + err).toContain('read at 24 frames a second');
+  expect(out + err).not.toContain('--fps');
+});
