@@ -103,7 +103,9 @@ function waitsOffering({ waits }: Timeline, choice: string): string[] {
 export function checkChoice({ waits }: Pick<Timeline, 'waits'>, choice: unknown, wait?: string): void {
   if (typeof choice !== 'string') throw new RangeError('Pass the name of a choice, such as wait.choices[0].name.');
   if (wait !== undefined && !waits.some(({ name }) => name === wait)) {
-    const name = String(wait as unknown);
+    // A game without types may pass the wait itself.
+    const given: unknown = wait;
+    const name = String(given);
     throw new RangeError(`The timeline has no wait "${name}".${suggest(name, waits.map(nameOf))}`);
   }
   const names = waits.flatMap(({ name, choices = [] }) => ((wait ?? name) === name ? choices.map(nameOf) : []));

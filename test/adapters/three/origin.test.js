@@ -305,6 +305,19 @@ describe('an object of the level', () => {
     });
   });
 
+  test.each([{}, { Gate: 'Gate' }])(
+    'is not moved or turned by the keys of another branch, with the cast %j',
+    (cast) => {
+      const choices = [{ name: 'open' }, { name: 'leave', goTo: 9 }];
+      const later = { ...swing, keys: swing.keys.map((key) => ({ ...key, at: key.at + 1 })) };
+      const play = level({ tracks: [later, { type: 'wait', waits: [{ name: 'ask', at: 1, choices }] }] }, {}, { cast });
+      play.start().run(1.2);
+      play.director.choose('leave');
+      play.run(0.2);
+      expect([worldOf(play.gate), play.gate.rotation.y, play.director.state === 'playing']).toEqual([HOME, 0, false]);
+    },
+  );
+
   test.each([{}, { Door: 'Gate' }])('is keyed where it stands if it is in inPlace, with the cast %j', (cast) => {
     const play = level({ tracks: [swing] }, {}, { cast, inPlace: ['Gate'] });
     play.at(1);
