@@ -48,7 +48,7 @@ test.each([
 });
 
 test.each([
-  [[], 3.5, ['point', 'listen', 'gone'], -1, 0],
+  [[], 3.5, ['point', 'listen', 'gone'], -1, -1],
   [['why', 'pay'], 5.5, ['point', 'listen', 'shrug', 'coins', 'gone'], 1.5, 3],
 ])(
   'with the choices %j it lasts as long, fires the same cues and ends in the same pose',
