@@ -27,8 +27,15 @@ export class StoryPosition {
   }
 
   get storyTime(): number {
+    return this.writeStoryTime({ storyTime: 0 }).storyTime;
+  }
+
+  /** The frame loop uses this in place of `storyTime`, because returning a fractional number would allocate. */
+  writeStoryTime<Target extends { storyTime: number }>(target: Target): Target {
     const { path, pathTime } = this.playhead;
-    return path.story.branches ? path.storyTime(pathTime, this.#leg) : pathTime;
+    const { from, to, shift } = path.legs[path.legs.length > 1 ? this.#leg : 0]!;
+    target.storyTime = Math.max(from, Math.min(to, pathTime - shift));
+    return target;
   }
 
   /** The choices that have led here, in order. */

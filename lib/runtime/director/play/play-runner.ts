@@ -151,7 +151,7 @@ export class PlayRunner {
     if (streams.observers.length > 0) streams.notify('onMove', undefined);
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused' && !isQueued;
     if (play ?? this.hasStartPosition) {
-      frame.storyTime = this.position.storyTime;
+      this.position.writeStoryTime(frame);
       if (!isQueued) this.#applier.show(play);
     }
     streams.cues.deliver();
