@@ -6,6 +6,8 @@ import { StoryModel } from './story-model.js';
 const TOLERANCE = 1e-6;
 /** A fade out lasts 5 ms. More sound than this, in seconds, is heard as such. */
 const LONGEST_FADE = 0.012;
+/** A play that has finished may render the rest of its sound for this many seconds, while the next play starts. */
+const LONGEST_RUN_OUT = 0.5;
 /** The most passes of a range that the sound can be ahead of the picture. */
 const MOST_EXTRA_WRAPS = 60;
 
@@ -35,6 +37,8 @@ export class StoryWitness {
   #judgedSamples = 0;
   /** How many samples in a row have come from a block that is not on the path. */
   #straySamples = 0;
+  /** The blocks on the path of the last play that finished, and the sample by which its sound must have ended. */
+  #finished = { blocks: [], until: 0 };
   #lastMs;
   /** The length of the log just before the last frame. */
   #logged;
@@ -115,6 +119,10 @@ export class StoryWitness {
     for (const word of [frame.driver, frame.state]) this.seen.add(word);
     this.#checkRest();
     if (frame.state === 'finished' && wasPlaying && !model.isAtEnd) this.fault('it finished before the end');
+    if (frame.state === 'finished' && wasPlaying) {
+      const until = this.#judgedSamples + LONGEST_RUN_OUT * this.device.recording.sampleRate;
+      this.#finished = { blocks: model.state.spans.map(({ block }) => block), until };
+    }
     if (!this.isPlaying && frame.timeScale !== 1) this.fault('the time scale is left changed');
     if (this.isPlaying && frame.state !== 'loading' && !this.isMoved) {
       if (director.wait?.name !== model.wait?.name)
@@ -141,7 +149,13 @@ export class StoryWitness {
       const block = Math.round(ratio);
       const isSteady = Math.abs(ratio - block) < 1e-3;
       this.hasHeard ||= isSteady;
-      this.#straySamples = isSteady && !isOnPath[block] ? this.#straySamples + 1 : 0;
+      const ending = i < this.#finished.until ? this.#finished.blocks : [];
+      // Two plays at once have twice the level, and the ratio is then the mean of their two blocks.
+      const isTwoPlays = ending.length > 0 && Math.abs(right[i] - 2) < 1e-3;
+      const isTaken = isTwoPlays
+        ? ending.some((last) => isOnPath[2 * block - last])
+        : isOnPath[block] || ending.includes(block);
+      this.#straySamples = isSteady && !isTaken ? this.#straySamples + 1 : 0;
       if (this.#straySamples === Math.round(LONGEST_FADE * sampleRate)) this.fault(`block ${block} is heard`);
     }
     this.#judgedSamples = left.length;
