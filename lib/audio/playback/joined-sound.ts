@@ -2,11 +2,8 @@ import { ClipClock, EPSILON, type Leader, NumberBox, type Timeline, type Transpo
 import type { WorkletClient } from '../worklet/worklet-client.js';
 import type { PlaybackSettings } from './playback-settings.js';
 
-/**
- * The picture may finish before the audio thread does, by up to the display lead. Sound that has more than this many
- * seconds left is not in step with the picture, as in bypass, and is cut short.
- */
-const LONGEST_RUN_OUT = 0.5;
+/** Sound that is more than this many seconds behind the picture when that finishes, as in bypass, is cut short. */
+const LONGEST_LAG = 0.02;
 
 /** The page's side of how one play's sound starts after another's, and of how it goes on after its own play. */
 export class JoinedSound {
@@ -61,15 +58,19 @@ export class JoinedSound {
     return Math.min(stop, runningTime + live.elapsedAt(contextTime) - live.elapsedAt(this.#startTime));
   }
 
-  /** Closes the worklet's node. After an `outcome`, it stays while it has sound left, or another play needs it. */
-  close(outcome: 'finished' | 'skipped' | undefined): void {
+  /**
+   * Closes the worklet's node. After an `outcome`, it stays while it has sound left, or another play needs it.
+   * `shownTime` is the context time that the last frame stands for.
+   */
+  close(outcome: 'finished' | 'skipped' | undefined, shownTime: number): void {
     const { worklet } = this;
     const { device, timeline, carried, onSilent } = this.settings;
     const fades = !device.isStopped;
     const carries = timeline.audio.some(({ carryOn }) => carryOn);
     const endTime = this.#plannedEndTime();
     const secondsLeft = endTime - device.context.currentTime;
-    const runsOut = outcome === 'finished' && fades && secondsLeft < LONGEST_RUN_OUT;
+    // The picture is drawn ahead by the display lead, so it may finish before the audio thread does.
+    const runsOut = outcome === 'finished' && fades && (secondsLeft <= 0 || endTime < shownTime + LONGEST_LAG);
     const staysOn = outcome !== undefined && (carries || (runsOut && (secondsLeft > 0 || this.#isFollowed)));
     this.#leader = undefined;
     if (!staysOn || !worklet.isConnected || worklet.failure) {

@@ -82,6 +82,8 @@ export class MixerPlayback implements Playback {
   #polledMs = 0;
   #polledNowMs = -Infinity;
   #currentTime = 0;
+  /** The context time that the last frame stands for: the heard time plus the display lead. */
+  #shownTime = -Infinity;
   /**
    * The page time minus `currentTime`, in seconds, at the last call of `join`. Undefined once the sound is heard again.
    */
@@ -145,6 +147,7 @@ export class MixerPlayback implements Playback {
     this.#currentTime = device.context.currentTime;
     this.#isStarved = segment.isStarved;
     this.#heard = heard;
+    this.#shownTime = contextTime;
     this.#polledMs = atMs;
     this.#polledNowMs = nowMs;
     if (heard === undefined || !this.#isHeard(segment)) return undefined;
@@ -285,7 +288,7 @@ export class MixerPlayback implements Playback {
 
   close(ending?: 'finished' | 'skipped'): void {
     if (this.#isClosed) return;
-    this.#joined.close(ending);
+    this.#joined.close(ending, this.#shownTime);
     this.#release();
   }
 

@@ -254,3 +254,18 @@ test.each(['its files are late', 'it plays in another context'])(
     expect(other.output.filter((sample) => sample === 2)).toHaveLength(RATE / 2);
   },
 );
+
+test.each([
+  ['plays to its end if the picture is ahead by the display lead', 0, RATE / 2],
+  ['is cut short if it has fallen behind the picture', 0.3, expect.toSatisfy((frames) => frames < 0.3 * RATE)],
+])('when the picture finishes, the sound %s', async (_, stalledSeconds, expected) => {
+  const options = { displayLead: 0.06, device: { latency: 0 } };
+  const { device, first, run } = await startJoined([plays('one')], options);
+  run(0.1);
+  first.bypass = device.frozen = stalledSeconds > 0;
+  run(stalledSeconds);
+  device.frozen = false;
+  run(1);
+  expect(first.state).toBe('finished');
+  expect(device.output.filter((sample) => sample > 0.5).length).toEqual(expected);
+});

@@ -6,8 +6,8 @@ import { StoryModel } from './story-model.js';
 const TOLERANCE = 1e-6;
 /** A fade out lasts 5 ms. More sound than this, in seconds, is heard as such. */
 const LONGEST_FADE = 0.012;
-/** A play that has finished may render the rest of its sound for this many seconds, while the next play starts. */
-const LONGEST_RUN_OUT = 0.5;
+/** The seconds for which a play's sound may go on after its picture has finished: the display lead, and a little. */
+const LONGEST_RUN_OUT = 0.12;
 /** The most passes of a range that the sound can be ahead of the picture. */
 const MOST_EXTRA_WRAPS = 60;
 

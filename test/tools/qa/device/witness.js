@@ -149,10 +149,18 @@ export class Witness {
     if (isPlaying && this.#floor === undefined) return;
 
     const slack = (STALE - this.#leastOffset) / this.#leastDilation;
-    const shown = isPlaying && this.timeline.runningTime(Math.min(this.#floor, this.#loopedTo));
-    const oldest = isPlaying ? this.timeline.storyTime(Math.max(0, shown - slack)) - 0.01 : Infinity;
+    // The picture finishes early by the display lead, and the sound plays on to the same end.
+    const hasFinished = this.director.state === 'finished';
+    const { duration } = this.timeline;
+    const floor = hasFinished ? duration : Math.min(this.#floor, this.#loopedTo);
+    const shown = (isPlaying || hasFinished) && this.timeline.runningTime(floor);
+    const oldest = shown === false ? Infinity : this.timeline.storyTime(Math.max(0, shown - slack)) - 0.01;
+    const newest = hasFinished ? duration : Infinity;
     let stale = 0;
-    for (let i = from; i < left.length; i++) if (right[i] > 0.1 && left[i] / right[i] - 1 < oldest) stale++;
+    for (let i = from; i < left.length; i++) {
+      const position = left[i] / right[i] - 1;
+      if (right[i] > 0.1 && (position < oldest || position > newest)) stale++;
+    }
     if (stale > LONGEST_FADE * sampleRate) this.#fault(`${stale} stale samples, with the picture at ${this.storyTime}`);
   }
 
