@@ -193,7 +193,7 @@ export class Director {
     this.#runner.command({ name: 'choose', choice }, () => this.#runner.flow.choose(choice, false));
   }
 
-  /** Leaves a choice out of {@link wait} until {@link showChoice}, in every wait or only in the one named. */
+  /** Leaves a choice out of {@link Director.wait | wait} until {@link showChoice}, in every wait or only in the one named. */
   hideChoice(choice: string, wait?: string): void {
     checkChoice(this.timeline, choice, wait);
     this.#runner.command({ name: 'hideChoice', choice, wait }, () => this.#runner.flow.setHidden(choice, wait, true));

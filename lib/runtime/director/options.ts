@@ -34,7 +34,14 @@ export interface PlayOptions {
    * Another {@link Director}. This play starts on the sample and the frame at which that director's play ends, and is
    * `queued` until then. If that play is already over, this one starts at once. During a play, `after` has no effect.
    */
-  readonly after?: { readonly state: PlayState; update(nowMs: number): Frame } | undefined;
+  readonly after?:
+    | {
+        /** See {@link Director.state}. */
+        readonly state: PlayState;
+        /** See {@link Director.update}. */
+        update(nowMs: number): Frame;
+      }
+    | undefined;
 }
 
 export function checkSeconds(seconds: number, name: string): number {

@@ -16,7 +16,7 @@ function level() {
   const scope = {
     ...{ Director, Compiler, bindScene, scene: new Group().add(gate), gltf: { animations: [] } },
     ...{ mixer: undefined, gameCamera: undefined, game: { trigger: (name) => seen.cues.push(name) } },
-    fetch: async () => new Response(sampleOf('ink.md', 'ink')),
+    fetch: async () => new Response(sampleOf('ink.md', 'text')),
     loadTimeline: async (url) => (url === '/gate.json' ? compileTimeline(GATE) : placeNamed(url.slice(1, -5))),
     showSubtitles(director) {
       director.subtitles$.subscribe((lines) => seen.lines.push(...lines.map(({ id }) => id)));
