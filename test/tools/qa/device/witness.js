@@ -17,6 +17,8 @@ export class Witness {
   #fired = [];
   #outcomes = [];
   #loop = false;
+  /** The last range that was looped, even if the loop has been ended since. */
+  #lastRange;
   /** Sound is judged against this story time, or not at all while it is undefined. */
   #floor = 0;
   /** The earliest that a loop may have taken the sound back to. */
@@ -54,6 +56,7 @@ export class Witness {
 
   loop(range) {
     this.director.loop = this.#loop = range;
+    if (range) this.#lastRange = range;
     this.#loopedTo = Math.min(this.#loopedTo, range ? range.from : Infinity);
     this.#loopEndedMs = range ? Infinity : Math.min(this.#loopEndedMs, this.device.nowMs);
   }
@@ -122,8 +125,12 @@ export class Witness {
     const pass = (to) => {
       for (const { at, name } of this.timeline.cues) if (at > this.storyTime && at <= to) cues.push(name);
     };
-    const loop = this.#loop;
-    while (loop && this.storyTime <= loop.to && this.storyTime + delta >= loop.to) {
+    const loop = this.#lastRange;
+    // A pass that the sound had already started when the loop was ended is played too.
+    const mayBeLate = loop && this.device.nowMs < this.#loopEndedMs + 5000;
+    const latePasses = mayBeLate ? Math.round((this.storyTime + delta - storyTime) / (loop.to - loop.from)) : 0;
+    let passes = this.#loop ? Infinity : latePasses;
+    while (passes-- > 0 && this.storyTime <= loop.to && this.storyTime + delta >= loop.to) {
       pass(loop.to);
       delta -= loop.to - this.storyTime;
       this.storyTime = loop.from;
