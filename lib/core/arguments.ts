@@ -8,3 +8,8 @@ export function checkFinite(value: number, name: string): number {
 export function isRecord(input: unknown): input is Record<string, unknown> {
   return typeof input === 'object' && input !== null && !Array.isArray(input);
 }
+
+export function checkSeconds(seconds: number, name: string): number {
+  if (checkFinite(seconds, name) < 0) throw new RangeError(`${name} must be 0 or more seconds, but it is ${seconds}.`);
+  return seconds;
+}

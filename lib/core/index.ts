@@ -1,5 +1,5 @@
 // What all other folders share: time, diagnostics and the types of a compiled timeline.
-export { checkFinite, isRecord } from './arguments.js';
+export { checkFinite, checkSeconds, isRecord } from './arguments.js';
 export { ByteView, concatBytes } from './audio-files/byte-view.js';
 export { playableChannels, type Speaker, SPEAKERS, speakersOf, USUAL_MASKS } from './audio-files/downmix.js';
 export { type FlacInfo, readFlacInfo } from './audio-files/flac-header.js';

@@ -1,4 +1,4 @@
-import { checkFinite } from '../../core/index.js';
+import { checkSeconds } from '../../core/index.js';
 
 /** The sound of a `carryOn` track that has outlived its cinematic. See `Mixer.carriedSounds`. */
 export interface CarriedSound {
@@ -44,8 +44,7 @@ export class CarriedSounds {
 
   #createHandle(name: string): CarriedSound {
     const fadeOut = (seconds: number): void => {
-      if (checkFinite(seconds, 'The length of a fade') < 0)
-        throw new RangeError(`The length of a fade must be 0 or more seconds, but it is ${seconds}.`);
+      checkSeconds(seconds, 'The length of a fade');
       // The handle of a sound that has ended must not reach a later sound on the same track.
       if (this.handles.get(name) !== handle) return;
       for (const [carrier, names] of this.#carriers) if (names.includes(name)) carrier.fadeOut(name, seconds);

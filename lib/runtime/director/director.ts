@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import {
   checkFinite,
+  checkSeconds,
   checkTimeline,
   type Diagnostic,
   isRecord,
@@ -19,7 +20,7 @@ import type { CueEvent } from './cue-cursor.js';
 import { EventStreams } from './event-streams.js';
 import type { Frame, Outcome, PlayState } from './frame.js';
 import type { DirectorObserver, DirectorStatus } from './observer.js';
-import { checkOptions, checkSeconds, type DirectorOptions, loopRange, type PlayOptions } from './options.js';
+import { checkOptions, type DirectorOptions, loopRange, type PlayOptions } from './options.js';
 import { PlayRunner } from './play/play-runner.js';
 import { restore, save } from './play/save-and-restore.js';
 import { takeControl } from './play/take-control.js';

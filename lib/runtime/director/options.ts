@@ -1,4 +1,4 @@
-import { checkFinite, SHORTEST_LOOP, type StoryRange } from '../../core/index.js';
+import { checkFinite, checkSeconds, SHORTEST_LOOP, type StoryRange } from '../../core/index.js';
 import type { ClockSource } from '../clocks/clock-source.js';
 import type { Frame, PlayState } from './frame.js';
 import type { TimeScale } from './time-scale.js';
@@ -42,11 +42,6 @@ export interface PlayOptions {
         update(nowMs: number): Frame;
       }
     | undefined;
-}
-
-export function checkSeconds(seconds: number, name: string): number {
-  if (checkFinite(seconds, name) < 0) throw new RangeError(`${name} must be 0 or more seconds, but it is ${seconds}.`);
-  return seconds;
 }
 
 export function checkOptions({ audio, bind, displayLead, audioTimeout }: DirectorOptions): void {
